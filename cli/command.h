@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cudagen {
+
+enum class ExitCode {
+    fine = 0,
+    /// An error or warning was found, or the smoke test failed.
+    fault_found = 1,
+    /// The job could not be done.
+    trouble = 2,
+    /// The smoke test was built, but there is no GPU to run it on.
+    no_gpu = 77,
+};
+
+/// One option or positional argument. Commands describe them as data, so that only one file compiles CLI11.
+struct Option {
+    /// "--arch,--gpu", "-D", or an upper-case name for a positional argument.
+    std::string names;
+    /// The placeholder in the help, such as "X.Y". Unused for flags and positional arguments.
+    std::string value_name;
+    std::string help;
+    std::vector<std::string> choices;
+    bool required = false;
+
+    // One of these receives the value.
+    bool* flag = nullptr;
+    std::string* text = nullptr;
+    std::optional<int>* number = nullptr;
+    std::vector<std::string>* list = nullptr;
+
+    Option& one_of(std::vector<std::string> allowed) {
+        choices = std::move(allowed);
+        return *this;
+    }
+};
+
+/// A command is one file, `commands/<name>.cpp`, that defines `cudagen::commands::<name>_command::command()`.
+/// The build registers it by that name.
+class Command {
+public:
+    std::string name;
+    /// Its place in the help.
+    int rank = 0;
+    std::string summary;
+    /// Shown under the options, one command line each.
+    std::vector<std::string> examples;
+    std::vector<Option> options;
+    /// An Error that it throws is printed and ends the program with ExitCode::trouble.
+    std::function<ExitCode()> run;
+
+    void add_flag(std::string names, bool& value, std::string help);
+    Option& add_option(std::string names, std::string value_name, std::string& value, std::string help);
+    Option& add_option(std::string names, std::string value_name, std::optional<int>& value, std::string help);
+    /// May be given several times; as a positional argument it takes all that are left.
+    Option& add_option(std::string names, std::string value_name, std::vector<std::string>& values, std::string help);
+};
+
+/// In the order of the help.
+std::vector<Command> all_commands();
+
+/// Parses the arguments, which are UTF-8 and lack the program's name, and runs the command.
+ExitCode run_command_line(std::vector<std::string> arguments);
+
+} // namespace cudagen

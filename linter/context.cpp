@@ -1,0 +1,72 @@
+#include "linter/context.h"
+
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace cudagen {
+
+RuleContext::RuleContext(const Workspace& all, const Project& owner, const Configuration& judged,
+                         const LintOptions& chosen)
+    : workspace(all), project(owner), configuration(judged), options(chosen) {
+    for (const Target& target : configuration.targets) {
+        std::unordered_set<const CompileOptions*> seen;
+        for (const Source& source : target.sources) {
+            if (!target.certain || !source.certain || source.compiler != Compiler::nvcc) continue;
+            cuda_sources_.push_back({target, source, *source.options});
+            if (seen.insert(source.options.get()).second) cuda_settings_.push_back(cuda_sources_.back());
+        }
+    }
+}
+
+std::string RuleContext::toolkit_name() const { return "CUDA " + configuration.toolkit.version.str(); }
+
+Severity RuleContext::toolkit_error() const {
+    return configuration.toolkit.is_assumed() ? Severity::warning : Severity::error;
+}
+
+Finding& RuleContext::report(Severity severity, const Span& where, std::string subject, std::string message) {
+    Finding& finding = findings_.emplace_back();
+    finding.rule = rule_;
+    finding.severity = severity;
+    finding.where = where ? where : configuration.origin.span;
+    finding.subject = std::move(subject);
+    finding.message = std::move(message);
+    finding.projects = {project.path};
+    if (!configuration.name.empty()) finding.configurations = {configuration.name};
+    return finding;
+}
+
+void RuleContext::unchecked(std::string_view what, const std::string& cause) {
+    const bool is_variable = std::ranges::all_of(cause, is_word_char);
+    add_unique(unchecked_, is_variable ? fmt::format("{0} depend on {1}; settle it with -D {1}=VALUE", what, cause)
+                                       : fmt::format("{} depend on {}", what, cause));
+}
+
+void RuleContext::run(const Rule& rule) {
+    rule_ = &rule;
+    const std::size_t before = findings_.size();
+    rule.check(*this);
+    for (std::size_t i = before; i < findings_.size(); ++i) {
+        for (Intent& intent : findings_[i].intents) {
+            if (intent.project == nullptr) intent.project = &project;
+            if (intent.configuration == nullptr) intent.configuration = &configuration;
+        }
+    }
+}
+
+Finding& WorkspaceContext::report(Severity severity, const std::string& owner, const Span& where, std::string subject,
+                                  std::string message) {
+    findings.push_back({.rule = &rule,
+                        .severity = severity,
+                        .where = where,
+                        .subject = std::move(subject),
+                        .message = std::move(message),
+                        .projects = {owner}});
+    return findings.back();
+}
+
+} // namespace cudagen

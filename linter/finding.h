@@ -1,0 +1,45 @@
+#pragma once
+
+#include "linter/rule.h"
+#include "project/intent.h"
+
+#include <string>
+#include <vector>
+
+namespace cudagen {
+
+/// Another place that a finding involves.
+struct RelatedPlace {
+    Span where;
+    /// Completes "… at FILE:LINE", such as "/MD is set".
+    std::string message;
+};
+
+/// One cause. Findings with the same rule, place and subject merge across configurations and projects.
+struct Finding {
+    const Rule* rule = nullptr;
+    Severity severity = Severity::error;
+    /// Never null.
+    Span where;
+    /// Tells apart findings at one place, and keeps a baseline's fingerprint stable. Holds no line number.
+    std::string subject;
+    std::string message;
+    /// What the user would meet, such as "the link will fail with LNK2038".
+    std::string consequence;
+    /// What to do.
+    std::string help;
+    std::vector<RelatedPlace> related;
+    std::vector<std::string> projects;
+    std::vector<std::string> configurations;
+    FixSafety safety = FixSafety::none;
+    std::vector<Intent> intents;
+
+    Finding& causes(std::string text);
+    Finding& advise(std::string text);
+    /// Does nothing for a null span, or one that is the finding's own.
+    Finding& relate(const Span& span, std::string text);
+    /// Adds to the fix, which is as safe as the rule's unless `at_best` says less.
+    Finding& fix(Intent intent, FixSafety at_best = FixSafety::safe);
+};
+
+} // namespace cudagen

@@ -1,0 +1,201 @@
+#include "project/text.h"
+
+#include "support/error.h"
+#include "support/limits.h"
+#include "support/source_file.h"
+#include "support/strings.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace cudagen {
+namespace {
+
+// A marker is `open cause close`, or `open cause or_else entry close` for a possible entry.
+constexpr char marker_open = '\x01';
+constexpr char marker_close = '\x02';
+constexpr char marker_space = '\x03';
+constexpr char marker_or_else = '\x04';
+
+std::string marker_start(std::string_view cause) {
+    std::string start(1, marker_open);
+    for (const char c : cause) {
+        const bool splits = static_cast<unsigned char>(c) <= ' ' || contains(";,\"'\\/=%<>[]", {&c, 1});
+        start += splits ? marker_space : c;
+    }
+    return start;
+}
+
+/// Two runs of words with their common start and end kept; empty if they share neither.
+Text merge_words(const Text& one, const Text& other, std::string_view cause) {
+    const auto a = split_words(one.str());
+    const auto b = split_words(other.str());
+    const auto head = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+    std::size_t tail = 0;
+    while (head + tail < std::min(a.size(), b.size()) && a[a.size() - 1 - tail] == b[b.size() - 1 - tail])
+        ++tail;
+    if (head + tail == 0) return {};
+    const auto offset = [&](std::size_t word) { return static_cast<std::size_t>(a[word].data() - one.str().data()); };
+    Text merged;
+    if (head > 0) (merged = one.substr(0, offset(head - 1) + a[head - 1].size())).append(" ", one.origin());
+    merged += Text::unknown(cause, other.origin());
+    if (tail > 0) merged.append(" ", one.origin()) += one.substr(offset(a.size() - tail));
+    return merged;
+}
+
+} // namespace
+
+Text::Text(std::string_view chars, const Origin& origin) { append(chars, origin); }
+
+Text Text::unknown(std::string_view cause, const Origin& origin) {
+    return {marker_start(cause) + marker_close, origin};
+}
+
+bool Text::known() const { return is_known(chars_); }
+
+void Text::add_segment(const Segment& segment) {
+    if (!segments_.empty() && segments_.back().offset == segment.offset) segments_.pop_back();
+    // Origins must not outgrow the value: past this many, later parts count as the last one.
+    constexpr std::size_t most_segments = 1U << 17U;
+    if (segments_.size() >= most_segments) segments_.back().verbatim = false;
+    else segments_.push_back(segment);
+}
+
+Text& Text::append(std::string_view chars, const Origin& origin) {
+    if (chars.empty() && !segments_.empty()) return *this;
+    if (size() + chars.size() > limits::value_bytes)
+        throw InputError(origin.statement, "a value grows past the limit of 16 MiB");
+    add_segment({static_cast<std::uint32_t>(size()), origin.is_written() && text_of(origin.span) == chars, origin});
+    chars_ += chars;
+    return *this;
+}
+
+Text& Text::operator+=(const Text& other) {
+    if (this == &other) return *this += Text(other);
+    if (other.empty() && !segments_.empty()) return *this;
+    if (size() + other.size() > limits::value_bytes)
+        throw InputError(other.origin().statement, "a value grows past the limit of 16 MiB");
+    for (Segment segment : other.segments_) {
+        segment.offset += static_cast<std::uint32_t>(size());
+        add_segment(segment);
+    }
+    chars_ += other.chars_;
+    return *this;
+}
+
+std::size_t Text::segment_at(std::size_t offset) const {
+    return static_cast<std::size_t>(std::ranges::upper_bound(segments_, offset, {}, &Segment::offset) -
+                                    segments_.begin()) -
+           1;
+}
+
+Text Text::substr(std::size_t begin, std::size_t count) const {
+    if (begin == 0 && count >= size()) return *this;
+    begin = std::min(begin, size());
+    const std::size_t end = begin + std::min(count, size() - begin);
+    Text part;
+    part.chars_ = chars_.substr(begin, end - begin);
+    if (segments_.empty()) return part;
+    for (std::size_t i = segment_at(begin);
+         i < segments_.size() && (segments_[i].offset < end || part.segments_.empty()); ++i) {
+        Segment segment = segments_[i];
+        const auto from = static_cast<std::uint32_t>(std::max<std::size_t>(begin, segment.offset));
+        if (Span& span = segment.origin.span; segment.verbatim) {
+            span.end = std::min(span.end, span.begin + static_cast<std::uint32_t>(end) - segment.offset);
+            span.begin += from - segment.offset;
+        }
+        segment.offset = from - static_cast<std::uint32_t>(begin);
+        part.segments_.push_back(segment);
+    }
+    return part;
+}
+
+Text Text::trimmed() const {
+    const auto kept = trim(chars_);
+    return substr(static_cast<std::size_t>(kept.data() - chars_.data()), kept.size());
+}
+
+std::vector<Text> Text::split(char separator) const {
+    std::vector<Text> parts;
+    for (const auto part : split_words(chars_, {&separator, 1}))
+        parts.push_back(substr(static_cast<std::size_t>(part.data() - chars_.data()), part.size()));
+    return parts;
+}
+
+Origin Text::origin() const {
+    if (segments_.empty()) return {};
+    Origin whole = segments_.front().origin;
+    for (const Segment& segment : segments_)
+        if (segment.origin.span.file == whole.span.file && segment.origin.span.begin == whole.span.end)
+            whole.span.end = segment.origin.span.end;
+    return whole;
+}
+
+Origin Text::origin_at(std::size_t offset) const {
+    return segments_.empty() ? Origin{} : segments_[segment_at(offset)].origin;
+}
+
+bool is_known(std::string_view chars) {
+    // Both ends are tested, since a substring may hold only one.
+    return chars.find(marker_open) == std::string_view::npos && chars.find(marker_close) == std::string_view::npos;
+}
+
+std::string unknown_cause(std::string_view chars) {
+    const std::size_t open = chars.find(marker_open);
+    if (open == std::string_view::npos) return {};
+    chars.remove_prefix(open + 1);
+    std::string cause(chars.substr(0, std::min(chars.find(marker_close), chars.find(marker_or_else))));
+    std::ranges::replace(cause, marker_space, ' ');
+    return cause;
+}
+
+std::string readable(std::string_view chars) {
+    std::string result;
+    for (std::size_t open = 0; (open = chars.find(marker_open)) != std::string_view::npos;) {
+        result.append(chars.substr(0, open)).append("$(").append(unknown_cause(chars)).append(")");
+        chars.remove_prefix(std::min(chars.find(marker_close, open), chars.size() - 1) + 1);
+    }
+    return result.append(chars);
+}
+
+Text possible_entry(const Text& entry, std::string_view cause) {
+    if (!entry.known()) return entry;
+    Text marked(marker_start(cause) + marker_or_else, entry.origin());
+    return (marked += entry).append({&marker_close, 1}, entry.origin());
+}
+
+Text inside_possible_entry(const Text& entry) {
+    const std::string& chars = entry.str();
+    const std::size_t or_else = chars.find(marker_or_else);
+    if (or_else == std::string::npos || chars.rfind(marker_open) != 0 || chars.find(marker_close) != chars.size() - 1)
+        return {};
+    return entry.substr(or_else + 1, chars.size() - or_else - 2);
+}
+
+Text merge_branches(const Text& one, const Text& other, std::string_view cause) {
+    if (one.str() == other.str()) return one;
+    const auto first = one.split(';');
+    const auto second = other.split(';');
+    if (first.size() == 1 && second.size() == 1)
+        if (Text words = merge_words(one, other, cause); !words.empty()) return words;
+
+    const auto names = [](const std::vector<Text>& entries) {
+        std::unordered_set<std::string_view> set;
+        for (const Text& entry : entries)
+            set.insert(entry.str());
+        return set;
+    };
+    const auto in_first = names(first);
+    const auto in_second = names(second);
+    Text merged;
+    const auto add = [&](const Text& entry) { merged.append(merged.empty() ? "" : ";", entry.origin()) += entry; };
+    for (const Text& entry : first)
+        add(in_second.contains(entry.str()) ? entry : possible_entry(entry, cause));
+    for (const Text& entry : second)
+        if (!in_first.contains(entry.str())) add(possible_entry(entry, cause));
+    // The same entries in another order, or with other spacing, still make another value.
+    if (merged.known()) add(Text::unknown(cause, other.origin()));
+    return merged;
+}
+
+} // namespace cudagen

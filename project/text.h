@@ -1,0 +1,73 @@
+#pragma once
+
+#include "project/origin.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cudagen {
+
+/// A string that remembers where each part came from, and which parts are not known.
+///
+/// An unknown part is a marker inside the characters, so it survives concatenation and splitting. A marker holds
+/// no `;`, and it names its cause: the variable that would settle it, or a short phrase.
+class Text {
+public:
+    Text() = default;
+    /// Where `chars` is exactly the text of `origin.span`, substrings get exact spans.
+    Text(std::string_view chars, const Origin& origin);
+    static Text unknown(std::string_view cause, const Origin& origin);
+
+    [[nodiscard]] const std::string& str() const { return chars_; }
+    [[nodiscard]] bool empty() const { return chars_.empty(); }
+    [[nodiscard]] std::size_t size() const { return chars_.size(); }
+    [[nodiscard]] bool known() const;
+
+    /// Throws an InputError past the limit for one value.
+    Text& operator+=(const Text& other);
+    Text& append(std::string_view chars, const Origin& origin);
+
+    [[nodiscard]] Text substr(std::size_t begin, std::size_t count = std::string::npos) const;
+    [[nodiscard]] Text trimmed() const;
+    /// Trims the parts and drops empty ones.
+    [[nodiscard]] std::vector<Text> split(char separator) const;
+
+    /// Where the text starts; parts that stand side by side in a file count as one. An empty Text keeps the origin
+    /// that it was made with.
+    [[nodiscard]] Origin origin() const;
+    /// The origin of the part that holds this offset.
+    [[nodiscard]] Origin origin_at(std::size_t offset) const;
+
+private:
+    struct Segment {
+        std::uint32_t offset = 0;
+        /// The characters are the span's own, one for one.
+        bool verbatim = false;
+        Origin origin;
+    };
+
+    [[nodiscard]] std::size_t segment_at(std::size_t offset) const;
+    void add_segment(const Segment& segment);
+
+    std::string chars_;
+    std::vector<Segment> segments_;
+};
+
+/// Whether a string that came from a Text is free of markers.
+bool is_known(std::string_view chars);
+/// The cause of the first unknown part; empty if there is none.
+std::string unknown_cause(std::string_view chars);
+/// For people: each marker becomes `$(cause)`.
+std::string readable(std::string_view chars);
+
+/// The value after a branch that may or may not be taken. What both sides share stays known. List entries that
+/// only one side has become possible; in a list of words they become unknown.
+Text merge_branches(const Text& one, const Text& other, std::string_view cause);
+/// A single list entry that may be there or not.
+Text possible_entry(const Text& entry, std::string_view cause);
+/// The entry inside a possible_entry(); empty for any other text.
+Text inside_possible_entry(const Text& entry);
+
+} // namespace cudagen

@@ -1,0 +1,52 @@
+#include "project/workspace_reader.h"
+
+#include "project/cmake/reader.h"
+#include "project/discovery.h"
+#include "project/solution/reader.h"
+#include "project/source/reader.h"
+#include "support/error.h"
+#include "support/paths.h"
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cudagen {
+namespace {
+
+void note_skipped_build_trees(const DiscoveredFiles& found, const std::string& input, Workspace& workspace) {
+    std::vector<std::string> names;
+    names.reserve(found.skipped_build_trees.size());
+    for (const std::string& tree : found.skipped_build_trees)
+        names.push_back(paths::relative(tree, input));
+    if (!names.empty())
+        workspace.notices.push_back(
+            fmt::format("left out {}: {}", count_of(names.size(), "CMake build tree"), join(names, ", ")));
+}
+
+} // namespace
+
+bool ReadOptions::selects(std::string_view name) const {
+    return configuration.empty() || iequals(configuration, name) ||
+           iequals(configuration, name.substr(0, name.find('|')));
+}
+
+Workspace read_workspace(const std::vector<std::string>& inputs, const ReadOptions& options, FileCache& files) {
+    const DiscoveredFiles found = discover(inputs, options, files);
+    Workspace workspace;
+    if (!inputs.empty()) note_skipped_build_trees(found, inputs.front(), workspace);
+    solution::read_projects(found.visual_studio, options, files, workspace);
+    cmake::read_projects(found.cmake, options, files, workspace);
+    source::read_lone_files(found.lone_sources, options, files, workspace);
+    std::ranges::stable_sort(workspace.projects, [](const auto& a, const auto& b) { return a->path < b->path; });
+
+    const auto has_configurations = [](const auto& project) { return !project->configurations.empty(); };
+    if (!options.configuration.empty() && workspace.failures.empty() &&
+        std::ranges::none_of(workspace.projects, has_configurations))
+        throw Error(fmt::format("no project has a configuration named '{}'", options.configuration));
+    if (options.read_sources) source::read_sources(options, files, workspace);
+    return workspace;
+}
+
+} // namespace cudagen

@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Shared by ./dev and the checks. They run from the repository's root.
+
+tools_folder=${XDG_CACHE_HOME:-$HOME/.cache}/cudagen
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the named Debian packages that are missing.
+need_packages() {
+    local package missing=()
+    if ! command -v dpkg-query >/dev/null; then
+        echo "dev: no apt here, so these must be installed already: $*" >&2
+        return
+    fi
+    for package; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    echo "dev: installing ${missing[*]}" >&2
+    as_root apt-get update -qq >&2
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# need_conda NAME PACKAGE...: installs packages from conda-forge once, and prints the folder of their programs.
+need_conda() {
+    local folder=$tools_folder/$1
+    shift
+    if [ ! -e "$folder/.complete" ]; then
+        rm -rf "$folder"
+        micromamba create -y -p "$folder" -c conda-forge "$@" >&2 || return
+        touch "$folder/.complete"
+    fi
+    echo "$folder/bin"
+}
+
+need_build_packages() {
+    need_packages g++ cmake ninja-build libcli11-dev libfmt-dev libgtest-dev libtinyxml2-dev libtomlplusplus-dev \
+        nlohmann-json3-dev
+}
+
+# build PRESET [TARGET...]: progress goes to standard error, so that the output of `./dev run` is cudagen's alone.
+build() {
+    local preset=$1
+    shift
+    [ -e "build/$preset/build.ninja" ] || cmake --preset "$preset" >&2
+    ninja -C "build/$preset" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@" >&2
+}
+
+# Debian's own interpreter, which sees Debian's packages.
+run_pytest() {
+    PYTHONDONTWRITEBYTECODE=1 /usr/bin/python3 -m pytest -q "$@"
+}

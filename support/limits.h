@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+
+/// Input past these limits is refused at once, so that no file can hang the tool or exhaust memory.
+namespace cudagen::limits {
+
+inline constexpr std::size_t file_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t value_bytes = std::size_t{16} << 20;
+inline constexpr int xml_depth = 100;
+/// Imports, includes and calls.
+inline constexpr int nesting_depth = 200;
+/// For each configuration.
+inline constexpr std::size_t cmake_commands = 10'000'000;
+
+} // namespace cudagen::limits

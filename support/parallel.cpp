@@ -1,0 +1,34 @@
+#include "support/parallel.h"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <thread>
+#include <vector>
+
+namespace cudagen {
+
+void parallel_for(std::size_t count, int jobs, const std::function<void(std::size_t)>& work) {
+    std::vector<std::exception_ptr> failures(count);
+    std::atomic<std::size_t> next{0};
+    const auto drain = [&] {
+        for (std::size_t index = next++; index < count; index = next++) {
+            try {
+                work(index);
+            } catch (...) {
+                failures[index] = std::current_exception();
+            }
+        }
+    };
+    {
+        const std::size_t wanted = jobs > 0 ? static_cast<std::size_t>(jobs) : std::thread::hardware_concurrency();
+        std::vector<std::jthread> helpers;
+        for (std::size_t running = 1; running < std::min(wanted, count); ++running)
+            helpers.emplace_back(drain);
+        drain();
+    }
+    for (const auto& failure : failures)
+        if (failure) std::rethrow_exception(failure);
+}
+
+} // namespace cudagen

@@ -1,0 +1,63 @@
+#include "toolkit/toolkits.h"
+
+#include "support/error.h"
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cudagen {
+
+bool Toolkit::supports(Architecture architecture) const {
+    return std::ranges::binary_search(architectures, architecture);
+}
+
+bool Toolkit::supports(GpuCode code) const {
+    return supports(code.architecture) && (!code.ptx || code.architecture.number != 21);
+}
+
+bool Toolkit::deprecates(Architecture architecture) const {
+    const auto range = toolkits_supporting(architecture);
+    return supports(architecture) && range && range->last.major == version.major &&
+           range->last < newest_toolkit().version;
+}
+
+const Toolkit& newest_toolkit() { return toolkits().back(); }
+
+const Toolkit* find_toolkit(Version version) {
+    const Toolkit& nearest = nearest_toolkit(version);
+    return nearest.version == version.without_patch() ? &nearest : nullptr;
+}
+
+const Toolkit& nearest_toolkit(Version version) {
+    const auto after = std::ranges::upper_bound(toolkits(), version, {}, &Toolkit::version);
+    return after == toolkits().begin() ? *after : *(after - 1);
+}
+
+std::optional<VersionRange> toolkits_supporting(Architecture architecture) {
+    std::optional<VersionRange> range;
+    for (const Toolkit& toolkit : toolkits())
+        if (toolkit.supports(architecture)) range = {range ? range->first : toolkit.version, toolkit.version};
+    return range;
+}
+
+Version parse_toolkit_version(std::string_view text) {
+    const auto version = Version::parse(istarts_with(text, "v") ? text.substr(1) : text);
+    if (!version) throw Error(fmt::format("'{}' is not a CUDA version; write it like 12.4", text));
+    if (find_toolkit(*version) == nullptr && *version < newest_toolkit().version)
+        throw Error(fmt::format("CUDA {} is not a known release; the nearest is {}", version->str(),
+                                nearest_toolkit(*version).version.str()));
+    return version->without_patch();
+}
+
+std::string_view minimum_driver(const Toolkit& toolkit, bool windows) {
+    // From 11.0 on, the first drivers of a major series run the programs of all its toolkits.
+    if (toolkit.version.major >= 13) return "580";
+    if (toolkit.version.major == 12) return windows ? "527.41" : "525.60.13";
+    if (toolkit.version >= Version{11, 1}) return windows ? "452.39" : "450.80.02";
+    if (toolkit.version.major == 11) return windows ? "451.22" : "450.36.06";
+    return windows ? toolkit.windows_driver : toolkit.linux_driver;
+}
+
+} // namespace cudagen
