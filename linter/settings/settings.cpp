@@ -1,0 +1,250 @@
+#include "linter/settings/settings.h"
+
+#include "linter/settings/rule_selection.h"
+#include "support/error.h"
+#include "support/paths.h"
+#include "support/strings.h"
+#include "toolkit/gpus.h"
+#include "toolkit/toolkits.h"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+
+namespace cudagen {
+namespace {
+
+constexpr std::string_view settings_format = "1";
+
+/// Whether cudagen's version meets one bound, such as ">=0.2". A bare version is a minimum.
+bool meets_version_bound(std::string_view bound) {
+    const std::size_t number = std::min(bound.find_first_not_of("<=> "), bound.size());
+    const std::string_view relation = trim(bound.substr(0, number));
+    const auto wanted = Version::parse(bound.substr(number));
+    if (!wanted || !is_one_of(relation, {"", ">=", ">", "<=", "<", "=", "=="}))
+        throw Error(fmt::format("'{}' is not a version bound such as \">=0.1\"", bound));
+    const Version own = program_version();
+    if (own == *wanted) return relation.empty() || relation.ends_with('=');
+    return own > *wanted ? relation.empty() || relation.starts_with('>') : relation.starts_with('<');
+}
+
+Severity parse_severity(std::string_view word) {
+    for (const Severity severity : {Severity::note, Severity::warning, Severity::error})
+        if (iequals(word, name_of(severity))) return severity;
+    throw Error(fmt::format("'{}' is not note, warning or error", word));
+}
+
+class SettingsReader {
+public:
+    explicit SettingsReader(Settings& settings) : settings_(settings), file_(*settings.file) {}
+
+    void read() {
+        refuse_merge_conflict(file_);
+        const toml::table table = parse();
+        // These two first: a file for a later release may well hold keys that this one does not know.
+        for (const std::string_view name : {"required-version", "version"})
+            if (const auto entry = table.find(name); entry != table.end()) read_entry(entry->first, entry->second);
+        for (const auto& [key, value] : table)
+            read_entry(key, value);
+    }
+
+private:
+    struct Key {
+        std::string_view name;
+        void (*read)(SettingsReader& reader, const toml::node& value);
+    };
+
+    [[nodiscard]] toml::table parse() const {
+        try {
+            return toml::parse(file_.text());
+        } catch (const toml::parse_error& error) {
+            throw InputError(span_of(error.source()), std::string(error.description()));
+        }
+    }
+
+    [[nodiscard]] std::size_t offset_of(const toml::source_position& position) const {
+        const std::string_view text = file_.text();
+        std::size_t at = 0;
+        for (toml::source_index line = 1; line < position.line && at < text.size(); ++line)
+            at = std::min(text.find('\n', at), text.size() - 1) + 1;
+        for (toml::source_index column = 1; column < position.column && at < text.size(); ++column)
+            for (++at; at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80;)
+                ++at;
+        return at;
+    }
+
+    [[nodiscard]] Span span_of(const toml::source_region& region) const {
+        return file_.span(offset_of(region.begin), offset_of(region.end));
+    }
+
+    /// A number is taken as it is written, so that `toolkit = 12.10` is not read as 12.1.
+    [[nodiscard]] std::string text(const toml::node& value) const {
+        if (const auto* string = value.as_string()) return string->get();
+        if (!value.is_number() && !value.is_boolean()) throw Error("expected a string");
+        return std::string(text_of(span_of(value.source())));
+    }
+
+    [[nodiscard]] std::vector<std::string> texts(const toml::node& value) const {
+        if (!value.is_array()) return {text(value)};
+        std::vector<std::string> items;
+        for (const toml::node& item : *value.as_array())
+            items.push_back(text(item));
+        return items;
+    }
+
+    [[nodiscard]] std::vector<const Rule*> rules(const toml::node& value) const {
+        return parse_rule_list(join(texts(value), ","));
+    }
+
+    static const toml::table& table_of(const toml::node& value) {
+        if (!value.is_table()) throw Error("expected a table");
+        return *value.as_table();
+    }
+
+    [[nodiscard]] std::string path_of(std::string_view written) const {
+        return paths::resolve(paths::parent(file_.path()), written);
+    }
+
+    void read_version(const toml::node& value) const {
+        if (text(value) != settings_format)
+            throw Error(fmt::format("this cudagen reads format {}, not {}", settings_format, text(value)));
+    }
+
+    void read_required_version(const toml::node& value) const {
+        const std::string bounds = text(value);
+        if (!std::ranges::all_of(split_words(bounds, ","), meets_version_bound))
+            throw Error(
+                fmt::format("this is cudagen {}, and the project asks for {}", program_version().str(), bounds));
+    }
+
+    void read_toolkit(const toml::node& value) {
+        settings_.toolkit = text(value);
+        settings_.toolkit_span = span_of(value.source());
+        if (!iequals(settings_.toolkit, "native")) parse_toolkit_version(settings_.toolkit);
+    }
+
+    void read_gpus(const toml::node& value) {
+        settings_.gpus = join(texts(value), ",");
+        for (const std::string_view gpu : split_words(settings_.gpus, ",;"))
+            if (!iequals(gpu, "native")) parse_gpu(gpu);
+    }
+
+    /// As in .gitignore, a name without a slash matches at any depth, and a folder takes its contents with it.
+    void read_excludes(const toml::node& value) {
+        for (const std::string& written : texts(value)) {
+            if (trim(written).empty()) continue;
+            const bool anchored = written.find_first_of("/\\") < written.size() - 1;
+            settings_.excludes.push_back(path_of((anchored ? "./" : "**/") + written));
+            settings_.excludes.push_back(settings_.excludes.back() + "/**");
+        }
+    }
+
+    void read_definitions(const toml::node& value) {
+        for (const auto& [name, definition] : table_of(value))
+            settings_.definitions.push_back({std::string(name.str()), join(texts(definition), ";")});
+    }
+
+    void read_severities(const toml::node& value) {
+        // A rule's own entry wins over its family's.
+        for (const bool single : {false, true})
+            for (const auto& [name, severity] : table_of(value))
+                for (const Rule* rule : parse_rule_list(name.str()))
+                    if (single == (find_rule(name.str()) != nullptr))
+                        settings_.severities[rule] = parse_severity(text(severity));
+    }
+
+    void read_fail_on(const toml::node& value) {
+        settings_.fail_on = to_lower(text(value));
+        if (!is_one_of(settings_.fail_on, {"warning", "error", "never"}))
+            throw Error(fmt::format("'{}' is not warning, error or never", text(value)));
+    }
+
+    void read_fail_on_unchecked(const toml::node& value) {
+        if (!value.is_boolean()) throw Error("expected true or false");
+        settings_.fail_on_unchecked = value.as_boolean()->get();
+    }
+
+    void read_entry(const toml::key& key, const toml::node& value) {
+        using Reader = SettingsReader&;
+        using Node = const toml::node&;
+        static constexpr std::array keys{
+            Key{"version", [](Reader r, Node n) { r.read_version(n); }},
+            Key{"required-version", [](Reader r, Node n) { r.read_required_version(n); }},
+            Key{"toolkit", [](Reader r, Node n) { r.read_toolkit(n); }},
+            Key{"gpus", [](Reader r, Node n) { r.read_gpus(n); }},
+            Key{"arch", [](Reader r, Node n) { r.read_gpus(n); }},
+            Key{"configuration", [](Reader r, Node n) { r.settings_.configuration = r.text(n); }},
+            Key{"preset", [](Reader r, Node n) { r.settings_.preset = r.text(n); }},
+            Key{"exclude", [](Reader r, Node n) { r.read_excludes(n); }},
+            Key{"definitions", [](Reader r, Node n) { r.read_definitions(n); }},
+            Key{"select", [](Reader r, Node n) { r.settings_.select = r.rules(n); }},
+            Key{"extend-select", [](Reader r, Node n) { r.settings_.extend_select = r.rules(n); }},
+            Key{"ignore", [](Reader r, Node n) { r.settings_.ignore = r.rules(n); }},
+            Key{"severities", [](Reader r, Node n) { r.read_severities(n); }},
+            Key{"fail-on", [](Reader r, Node n) { r.read_fail_on(n); }},
+            Key{"fail-on-unchecked", [](Reader r, Node n) { r.read_fail_on_unchecked(n); }},
+            Key{"baseline", [](Reader r, Node n) { r.settings_.baseline = r.path_of(r.text(n)); }},
+        };
+        std::vector<std::string> names;
+        for (const Key& known : keys) {
+            names.emplace_back(known.name);
+            if (known.name != key.str()) continue;
+            try {
+                known.read(*this, value);
+                return;
+            } catch (const Error& error) {
+                throw InputError(span_of(key.source()), fmt::format("{}: {}", known.name, error.what()));
+            }
+        }
+        const auto meant = closest_word(key.str(), names);
+        throw InputError(span_of(key.source()),
+                         fmt::format("unknown key '{}'; {}", key.str(),
+                                     meant ? "did you mean '" + *meant + "'?" : "the keys are " + join(names, ", ")));
+    }
+
+    Settings& settings_;
+    const SourceFile& file_;
+};
+
+} // namespace
+
+void Settings::complete(ReadOptions& options) const {
+    if (options.configuration.empty()) options.configuration = configuration;
+    if (options.preset.empty()) options.preset = preset;
+    for (const Definition& definition : definitions)
+        if (std::ranges::none_of(options.definitions,
+                                 [&](const Definition& given) { return iequals(given.name, definition.name); }))
+            options.definitions.push_back(definition);
+    options.excludes.insert(options.excludes.end(), excludes.begin(), excludes.end());
+}
+
+std::string find_settings_file(const std::string& path, const FileSystem& files) {
+    for (std::string_view folder = path;; folder = paths::parent(folder)) {
+        std::string candidate = paths::resolve(folder, settings_file_name);
+        if (files.kind(candidate) != FileKind::missing) return candidate;
+        if (paths::parent(folder) == folder) return {};
+    }
+}
+
+Settings load_settings(const std::string& path, const FileSystem& files) {
+    // toml++ recurses once for each part of a dotted key, and each number is looked up in the text.
+    constexpr std::size_t largest_file = std::size_t{64} << 10;
+    Settings settings;
+    const std::string found = find_settings_file(path, files);
+    if (found.empty()) return settings;
+    try {
+        settings.file = std::make_shared<SourceFile>(found, files.read(found));
+        if (settings.file->text().size() > largest_file) throw Error("it is larger than the limit of 64 KiB");
+        SettingsReader(settings).read();
+    } catch (const InputError& error) {
+        const Position position = settings.file->position(error.where().begin);
+        throw Error(fmt::format("{}:{}:{}: {}", found, position.line, position.column, error.what()));
+    } catch (const Error& error) {
+        throw Error(fmt::format("{} cannot be read: {}", found, error.what()));
+    }
+    return settings;
+}
+
+} // namespace cudagen
