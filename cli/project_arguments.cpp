@@ -1,5 +1,6 @@
 #include "cli/project_arguments.h"
 
+#include "machine/installed_toolkits.h"
 #include "support/error.h"
 #include "support/file_system.h"
 #include "support/paths.h"
@@ -8,7 +9,21 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace cudagen {
+namespace {
+
+void add_native_gpus(std::vector<WantedGpu>& gpus) {
+    const Driver& driver = this_host().driver();
+    if (driver.gpus.empty())
+        throw Error("--arch native: no GPU was found; name an architecture or a card, or run 'cudagen doctor'");
+    for (const Gpu& gpu : driver.gpus)
+        if (std::ranges::find(gpus, gpu.architecture, &WantedGpu::architecture) == gpus.end())
+            gpus.push_back({gpu.architecture, gpu.name});
+}
+
+} // namespace
 
 void ProjectArguments::declare(Command& command) {
     command.add_option("--toolkit", "X.Y", toolkit,
@@ -34,13 +49,18 @@ ReadOptions ProjectArguments::read_options() const {
 
 std::optional<Version> resolve_toolkit(const std::string& text) {
     if (text.empty()) return std::nullopt;
-    return parse_toolkit_version(text);
+    if (!iequals(text, "native")) return parse_toolkit_version(text);
+    const auto installed = find_installed_toolkits(this_host());
+    if (const InstalledToolkit* toolkit = default_toolkit(installed)) return toolkit->version;
+    throw Error("--toolkit native: no working CUDA toolkit was found; name a version, or run 'cudagen doctor'");
 }
 
 std::vector<WantedGpu> resolve_gpus(const std::string& text) {
     std::vector<WantedGpu> gpus;
-    for (const auto word : split_words(text, ",;"))
-        gpus.push_back(parse_gpu(word));
+    for (const auto word : split_words(text, ",;")) {
+        if (iequals(word, "native")) add_native_gpus(gpus);
+        else gpus.push_back(parse_gpu(word));
+    }
     return gpus;
 }
 

@@ -1,0 +1,136 @@
+#include "machine/installed_toolkits.h"
+
+#include "support/error.h"
+#include "support/parallel.h"
+#include "support/paths.h"
+#include "support/strings.h"
+
+#include <algorithm>
+
+namespace cudagen {
+namespace {
+
+/// Collects the places that have an nvcc, without running any.
+class NvccCandidates {
+public:
+    explicit NvccCandidates(const Host& host) : host_(host), nvcc_(host.program_name("nvcc")) {}
+
+    std::vector<InstalledToolkit> found;
+
+    void add_chosen() {
+        add_program(host_.path_variable("CUDACXX"), "CUDACXX");
+        add_program(host_.find_on_path("nvcc"), "PATH");
+        for (const char* name : {"CUDA_PATH", "CUDA_HOME", "CUDAToolkit_ROOT"})
+            add_folder(host_.path_variable(name), name);
+    }
+
+    void add_others() {
+        for (const std::string& folder : host_.path_folders())
+            if (const std::string program = paths::resolve(folder, nvcc_); !is_known(program))
+                add_program(program, "later on PATH");
+        for (const auto& [name, value] : host_.variables())
+            if (name.starts_with("CUDA_PATH_V")) add_folder(host_.path_variable(name), name);
+        add_conda();
+        const std::string key = R"(SOFTWARE\NVIDIA Corporation\GPU Computing Toolkit\CUDA)";
+        for (const std::string& version : host_.registry_keys(key))
+            add_folder(host_.registry_value(key + '\\' + version, "InstallDir").value_or(""), "registry");
+        for (const std::string& folder : usual_folders())
+            add_folder(folder, "usual folder");
+    }
+
+private:
+    void add_conda() {
+        const std::string home = host_.path_variable(host_.is_windows() ? "USERPROFILE" : "HOME");
+        std::string environments = host_.variable("CONDA_PREFIX") + '\n';
+        try {
+            if (!home.empty()) environments += host_.files().read(home + "/.conda/environments.txt");
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): without the list, conda has no other environments.
+        }
+        for (const auto folder : split_words(environments, "\r\n"))
+            add_folder(std::string(folder) + (host_.is_windows() ? "/Library" : ""), "conda");
+    }
+
+    [[nodiscard]] std::vector<std::string> usual_folders() const {
+        if (host_.is_windows())
+            return host_.subfolders(host_.path_variable("ProgramFiles") + "/NVIDIA GPU Computing Toolkit/CUDA");
+        std::vector<std::string> folders{"/usr"};
+        for (const char* parent : {"/usr/local", "/opt"})
+            for (const std::string& folder : host_.subfolders(parent))
+                if (paths::filename(folder).starts_with("cuda")) folders.push_back(folder);
+        for (const std::string& system : host_.subfolders("/opt/nvidia/hpc_sdk"))
+            for (const std::string& release : host_.subfolders(system))
+                std::ranges::copy(host_.subfolders(release + "/cuda"), std::back_inserter(folders));
+        return folders;
+    }
+
+    void add_folder(const std::string& folder, const std::string& source) {
+        if (paths::is_absolute(folder)) add_program(paths::resolve(folder, "bin/" + nvcc_), source);
+    }
+
+    /// nvcc looks for its headers beside the path that it is called by, so links are followed; but not one to a
+    /// launcher such as ccache, which goes by the link's name.
+    [[nodiscard]] std::string callable_path(const std::string& program) const {
+        const std::string target = host_.resolve_links(program);
+        return iequals(paths::filename(target), nvcc_) ? target : program;
+    }
+
+    [[nodiscard]] bool is_known(const std::string& program) const {
+        return std::ranges::find(found, callable_path(program), &InstalledToolkit::nvcc) != found.end();
+    }
+
+    void add_program(const std::string& program, const std::string& source) {
+        if (program.empty() || !host_.has_file(program)) return;
+        const std::string nvcc = callable_path(program);
+        auto known = std::ranges::find(found, nvcc, &InstalledToolkit::nvcc);
+        if (known == found.end())
+            known = found.insert(known, {.nvcc = nvcc, .folder = std::string(paths::parent(paths::parent(nvcc)))});
+        add_unique(known->found_by, source);
+    }
+
+    const Host& host_;
+    std::string nvcc_;
+};
+
+/// Reads "Cuda compilation tools, release 12.4, V12.4.131".
+void ask_nvcc_version(const Host& host, InstalledToolkit& toolkit) {
+    const ProcessResult result = host.run({toolkit.nvcc, {"--version"}});
+    const auto words = split_words(result.output, " ,\r\n");
+    const auto release = std::ranges::find(words, "release");
+    if (result.succeeded() && words.end() - release >= 3) toolkit.version = Version::parse(release[1]);
+    if (!toolkit.version) {
+        toolkit.failure = result.succeeded() ? "does not print a CUDA version" : result.describe_end();
+        return;
+    }
+    // Before 5.5, the last word is nvcc's own version: V0.2.1221.
+    toolkit.release = release[2].substr(1).starts_with(release[1]) ? release[2].substr(1) : release[1];
+}
+
+} // namespace
+
+bool InstalledToolkit::is_found_by(std::string_view source) const {
+    return std::ranges::find(found_by, source) != found_by.end();
+}
+
+std::vector<InstalledToolkit> find_installed_toolkits(const Host& host) {
+    NvccCandidates candidates(host);
+    candidates.add_chosen();
+    const auto chosen = std::ssize(candidates.found);
+    candidates.add_others();
+    auto installed = std::move(candidates.found);
+    // The threads only wait, so there may be more of them than cores.
+    parallel_for(installed.size(), 16, [&](std::size_t index) { ask_nvcc_version(host, installed[index]); });
+    std::ranges::stable_sort(installed.begin() + chosen, installed.end(), std::greater{}, &InstalledToolkit::version);
+    return installed;
+}
+
+const InstalledToolkit* default_toolkit(const std::vector<InstalledToolkit>& installed) {
+    const auto found = std::ranges::find_if(installed, [](const auto& toolkit) { return toolkit.version.has_value(); });
+    return found == installed.end() ? nullptr : &*found;
+}
+
+const InstalledToolkit* installed_toolkit(const std::vector<InstalledToolkit>& installed, Version version) {
+    const auto found = std::ranges::find(installed, std::optional(version.without_patch()), &InstalledToolkit::version);
+    return found == installed.end() ? nullptr : &*found;
+}
+
+} // namespace cudagen

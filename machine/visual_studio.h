@@ -1,0 +1,46 @@
+#pragma once
+
+#include "machine/host.h"
+
+#include <string>
+#include <vector>
+
+namespace cudagen {
+
+/// One installed version of Microsoft's C++ compiler.
+struct InstalledMsvc {
+    /// "14.40.33807".
+    std::string version;
+    /// _MSC_VER; toolset_of_msvc() gives its toolset.
+    int msvc = 0;
+    /// The cl.exe that builds for x64.
+    std::string compiler;
+};
+
+struct VisualStudio {
+    /// "Visual Studio Community 2022".
+    std::string name;
+    /// 17.10 for an update of 2022. Only the major version is known where vswhere did not answer.
+    Version version;
+    std::string folder;
+    /// Empty if it is missing.
+    std::string msbuild;
+    /// Newest first; empty without the C++ workload.
+    std::vector<InstalledMsvc> compilers;
+    /// Where NVIDIA's installer puts `CUDA X.Y.props`.
+    std::string customizations_folder;
+    /// The toolkits whose integration is in that folder.
+    std::vector<Version> cuda_integrations;
+};
+
+struct VisualStudioSearch {
+    /// Newest first.
+    std::vector<VisualStudio> instances;
+    /// Why vswhere did not answer, so that only the usual folders were searched; completes "vswhere …".
+    std::string failure;
+};
+
+/// Finds nothing on other systems than Windows.
+VisualStudioSearch find_visual_studios(const Host& host);
+
+} // namespace cudagen
