@@ -1,15 +1,19 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "support/console.h"
 #include "support/error.h"
-#include "support/file_system.h"
-#include "support/source_file.h"
+#include "support/interrupt.h"
 
 int main(int argc, char** argv) {
     using namespace cudagen;
+    ExitCode code = ExitCode::trouble;
     try {
-        return static_cast<int>(run_command_line({argv + 1, argv + argc}));
+        code = run_command_line(start_console(argc, argv));
+    } catch (const std::bad_alloc&) {
+        print_aside("cudagen: out of memory\n");
     } catch (const std::exception& error) {
         print_trouble(error.what());
     }
-    return static_cast<int>(ExitCode::trouble);
+    if (was_interrupted()) end_as_interrupted();
+    return static_cast<int>(code);
 }

@@ -1,20 +1,26 @@
 #include "cli/terminal.h"
 
+#include "support/console.h"
 #include "support/encoding.h"
-
-#include <unistd.h>
-
-#include <cstdio>
-#include <cstdlib>
+#include "support/environment.h"
+#include "support/error.h"
 
 namespace cudagen {
 
-void print_result(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+void print_result(std::string_view text) { write_stream(Stream::output, text); }
 
-void print_aside(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void print_aside(std::string_view text) {
+    try {
+        write_stream(Stream::error, text);
+    } catch (const Error&) { // NOLINT(bugprone-empty-catch): there is nowhere left to say it.
+    }
+}
 
 void print_trouble(std::string_view message) { print_aside("cudagen: " + printable(message, true) + '\n'); }
 
-bool use_colour() { return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr; }
+bool use_colour() {
+    const auto refusal = environment().find("NO_COLOR");
+    return (refusal == environment().end() || refusal->second.empty()) && shows_colour(Stream::output);
+}
 
 } // namespace cudagen

@@ -1,1 +1,60 @@
-install(TARGETS cudagen)
+# What `cmake --install` installs and CPack packs.
+if(WIN32)
+  if(MSVC)
+    target_sources(cudagen PRIVATE packaging/cudagen.manifest)
+  else()
+    enable_language(RC)
+    target_sources(cudagen PRIVATE packaging/cudagen.rc)
+  endif()
+  # The 8 MiB of stack that Linux gives, for every thread, so that the same input fits on both systems.
+  target_link_options(cudagen_support INTERFACE "$<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>")
+  set(program_folder .)
+  set(docs_folder .)
+  set(completion_shell powershell)
+  set(completion_file cudagen-completion.ps1)
+  set(completion_folder .)
+else()
+  include(GNUInstallDirs)
+  set(program_folder "${CMAKE_INSTALL_BINDIR}")
+  set(docs_folder "${CMAKE_INSTALL_DOCDIR}")
+  set(completion_shell bash)
+  set(completion_file cudagen)
+  set(completion_folder "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+endif()
+
+install(TARGETS cudagen DESTINATION "${program_folder}")
+install(FILES README.md LICENSE DESTINATION "${docs_folder}")
+install(DIRECTORY docs DESTINATION "${docs_folder}")
+if(CUDAGEN_LIBRARY_SOURCES)
+  install(DIRECTORY "${CUDAGEN_LIBRARY_SOURCES}/licences" DESTINATION "${docs_folder}")
+endif()
+
+# The program writes its own completions, so they always match its commands.
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  set(completion "${PROJECT_BINARY_DIR}/completions/${completion_file}")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/completions")
+  install(CODE "
+    set(program [[${CMAKE_CROSSCOMPILING_EMULATOR}]] [[$<TARGET_FILE:cudagen>]])
+    execute_process(COMMAND \${program} completions ${completion_shell}
+      OUTPUT_FILE [[${completion}]] COMMAND_ERROR_IS_FATAL ANY)")
+  install(FILES "${completion}" DESTINATION "${completion_folder}")
+endif()
+
+string(TOLOWER "${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" platform)
+set(CPACK_PACKAGE_FILE_NAME "cudagen-${PROJECT_VERSION}-${platform}")
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
+set(CPACK_PACKAGE_CHECKSUM SHA256)
+set(CPACK_STRIP_FILES ON)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+else()
+  set(CPACK_GENERATOR DEB TGZ)
+endif()
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The cudagen project" CACHE STRING "The Maintainer field of the .deb")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  "cudagen generates Visual Studio and CMake projects for CUDA, finds and repairs
+misconfigurations in existing ones, and proves a set-up by running kernels on
+the GPU.")
+include(CPack)

@@ -1,0 +1,10 @@
+# Cross-compiles for 64-bit Windows with Debian's mingw-w64, and runs what it builds under Wine.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+set(CMAKE_CROSSCOMPILING_EMULATOR "${CMAKE_CURRENT_LIST_DIR}/../scripts/wine")
+# An unoptimised unity batch has more sections than a plain object file can hold.
+set(CMAKE_CXX_FLAGS_INIT "-Wa,-mbig-obj")
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-static")
