@@ -7,6 +7,7 @@
 #include "support/error.h"
 #include "support/paths.h"
 #include "support/strings.h"
+#include "toolkit/libraries.h"
 
 #include <fmt/core.h>
 
@@ -23,6 +24,25 @@ void note_skipped_build_trees(const DiscoveredFiles& found, const std::string& i
     if (!names.empty())
         workspace.notices.push_back(
             fmt::format("left out {}: {}", count_of(names.size(), "CMake build tree"), join(names, ", ")));
+}
+
+/// link.exe also searches the folder that it runs in, which matters only where a library lies there.
+void add_project_folders(Workspace& workspace, FileCache& files) {
+    for (const auto& project : workspace.projects) {
+        for (Configuration& configuration : project->configurations) {
+            for (Target& target : configuration.targets) {
+                const auto lies_there = [&](const Entry& library) {
+                    const std::string name = library_name(library.text);
+                    return (is_sdk_helper_library(name) || find_cuda_library(name) != nullptr) &&
+                           !paths::is_absolute(library.text) &&
+                           files.find_ignoring_case(paths::resolve(target.folder, library.text));
+                };
+                if (project->build_system != BuildSystem::cmake &&
+                    std::ranges::any_of(target.libraries.entries, lies_there))
+                    target.library_folders.entries.push_back({target.folder, Origin::at(target.origin.span)});
+            }
+        }
+    }
 }
 
 } // namespace
@@ -45,6 +65,7 @@ Workspace read_workspace(const std::vector<std::string>& inputs, const ReadOptio
     if (!options.configuration.empty() && workspace.failures.empty() &&
         std::ranges::none_of(workspace.projects, has_configurations))
         throw Error(fmt::format("no project has a configuration named '{}'", options.configuration));
+    add_project_folders(workspace, files);
     if (options.read_sources) source::read_sources(options, files, workspace);
     return workspace;
 }

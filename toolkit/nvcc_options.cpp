@@ -95,9 +95,10 @@ std::vector<NvccOption> parse_nvcc_options(const std::vector<std::string_view>& 
             else option.lacks_value = kind->takes_value;
         } else if (const OptionKind* letter = find_option(argument.substr(0, 2));
                    letter != nullptr && letter->takes_value) {
-            // Single letters take their value without a space: -O3, -DNAME. -march and the like are the host's.
+            // Some single letters take their value without a space: -O3, -DNAME. -march and the like are the host's.
             const bool numeric = is_one_of(letter->name, {"machine", "threads"});
-            if (!numeric || parse_int(argument.substr(2))) option = {letter->name, argument.substr(2), at};
+            if (numeric ? parse_int(argument.substr(2)).has_value() : contains("DUILlO", argument.substr(1, 1)))
+                option = {letter->name, argument.substr(2), at};
         }
         option.last = at;
         options.push_back(option);

@@ -1,0 +1,48 @@
+#include "linter/analysis/build/link_inputs.h"
+
+#include "support/paths.h"
+#include "support/strings.h"
+#include "toolkit/libraries.h"
+#include "toolkit/toolkit_path.h"
+
+namespace cudagen {
+
+bool LinkedLibrary::is_searched_for() const {
+    return paths::filename(entry->text) == entry->text && !contains(entry->text, "::");
+}
+
+std::string_view LinkedObject::file_name() const { return paths::filename(source->path); }
+
+Intent LinkedObject::scoped(Intent intent) const {
+    intent.target = member.target;
+    intent.project = member.project;
+    intent.configuration = member.configuration;
+    return intent;
+}
+
+LinkInputs::LinkInputs(const Target& target) {
+    const auto add = [&](const List& list, bool certain) {
+        for (const Entry& entry : list.entries)
+            libraries.push_back({library_name(entry.text), &entry, certain && entry.certain});
+    };
+    for (const Dependency& member : link_members(target)) {
+        add(member.target->libraries, member.certain);
+        if (open_because.empty()) open_because = member.target->libraries.open_because;
+        for (const Source& source : member.target->sources) {
+            if (source.compiler != Compiler::nvcc && source.compiler != Compiler::host) continue;
+            const bool certain = member.certain && source.certain;
+            add(source.pragma_libraries, certain);
+            if (certain && source.options->makes_object()) objects.push_back({member, &source});
+        }
+    }
+    if (open_because.empty()) open_because = target.link_arguments.open_because;
+}
+
+bool is_toolkit_folder(const Entry& folder) { return parse_toolkit_path(folder.text).has_value(); }
+
+std::string toolkit_library_folder(const Configuration& configuration) {
+    if (!configuration.is_windows()) return toolkit_root() + "/lib64";
+    return toolkit_root() + (configuration.bits == 32 ? "/lib/Win32" : "/lib/x64");
+}
+
+} // namespace cudagen

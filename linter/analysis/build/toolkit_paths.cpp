@@ -1,0 +1,40 @@
+#include "linter/analysis/build/toolkit_paths.h"
+
+#include "support/source_file.h"
+#include "support/strings.h"
+
+#include <unordered_set>
+
+namespace cudagen {
+
+std::vector<WrittenToolkitPath> written_toolkit_paths(const Configuration& configuration) {
+    std::vector<WrittenToolkitPath> found;
+    const auto add = [&](const List& list, Intent::Subject subject, const Target* target) {
+        for (const Entry& entry : list.entries)
+            if (entry.certain && entry.origin.is_written())
+                if (auto path = parse_toolkit_path(entry.text))
+                    found.push_back({&entry, std::move(*path), subject, target});
+    };
+    add(configuration.toolkit.paths, Intent::Subject::text, nullptr);
+    for (const Target& target : configuration.targets) {
+        if (!target.certain) continue;
+        add(target.library_folders, Intent::Subject::library_folders, &target);
+        add(target.libraries, Intent::Subject::text, &target);
+        std::unordered_set<const CompileOptions*> seen;
+        for (const Source& source : target.sources)
+            if (source.compiler != Compiler::none && seen.insert(source.options.get()).second)
+                add(source.options->include_folders, Intent::Subject::include_folders, &target);
+    }
+    return found;
+}
+
+Span find_written(const Origin& origin, std::string_view part) {
+    for (const Span& span : {origin.span, origin.statement}) {
+        const std::string_view text = text_of(span);
+        if (const std::size_t at = ifind(text, part); origin.is_written() && span && at != std::string_view::npos)
+            return span.file->span_of(text.substr(at, part.size()));
+    }
+    return {};
+}
+
+} // namespace cudagen

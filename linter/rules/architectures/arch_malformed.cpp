@@ -1,0 +1,84 @@
+#include "linter/analysis/build/toolkit_paths.h"
+#include "linter/context.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cudagen::rules::arch_malformed {
+namespace {
+
+/// sm_100 and sm_100f are two names for one slot of the binary.
+void check_family_twins(RuleContext& context, const Architectures& architectures) {
+    for (const ArchitectureEntry& entry : architectures.entries) {
+        const auto is_twin = [&](const ArchitectureEntry& other) {
+            return other.certain && other.code == GpuCode::machine_code_for(entry.code.architecture.plain());
+        };
+        if (!entry.certain || entry.code.ptx || entry.code.architecture.suffix != 'f' ||
+            std::ranges::none_of(architectures.entries, is_twin))
+            continue;
+        context
+            .report(Severity::error, entry.origin.span, entry.code.str(),
+                    fmt::format("{} and sm_{} cannot be built together", entry.code.str(),
+                                entry.code.architecture.plain().str()))
+            .causes("nvcc will stop with a fatal error")
+            .advise("keep one of them");
+    }
+}
+
+void check(RuleContext& context) {
+    // A toolkit newer than the tables may have new spellings.
+    if (context.toolkit() == nullptr) return;
+    for (const TargetSource& cuda : context.cuda_settings()) {
+        for (const MalformedArchitecture& entry : cuda.options.architectures.malformed) {
+            Finding& finding = context
+                                   .report(Severity::error, entry.origin.span, entry.text,
+                                           fmt::format("'{}' {}", entry.text, entry.problem))
+                                   .causes("nvcc will stop with a fatal error");
+            if (entry.repaired.empty()) continue;
+            finding.advise("write " + entry.repaired);
+            if (const Span written = find_written(entry.origin, entry.text))
+                finding.fix(Intent::replace_text(written, entry.repaired));
+        }
+        check_family_twins(context, cuda.options.architectures);
+    }
+}
+
+} // namespace
+
+const Rule& rule() {
+    static constexpr Rule definition{
+        .name = "arch-malformed",
+        .code = "CG402",
+        .severity = Severity::error,
+        .fix = FixSafety::safe,
+        .summary = "An architecture entry cannot be parsed, or nvcc refuses the pair",
+        .explanation = R"(
+An entry names a `compute_` architecture to compile from and the code to make of it, which must not be older.
+Anything else ends in "nvcc fatal: Incompatible code generation requested" or "Unsupported gpu architecture", shown
+as MSB3721.
+
+An empty `CodeGeneration`, a trailing `;` and newer code from older PTX (`compute_75,sm_120`) are all fine.
+)",
+        .bad = R"(
+--- App.vcxproj
+<ItemDefinitionGroup>
+  <CudaCompile>
+    <CodeGeneration>sm_86,sm_86</CodeGeneration>
+  </CudaCompile>
+</ItemDefinitionGroup>
+)",
+        .good = R"(
+--- App.vcxproj
+<ItemDefinitionGroup>
+  <CudaCompile>
+    <CodeGeneration>compute_86,sm_86</CodeGeneration>
+  </CudaCompile>
+</ItemDefinitionGroup>
+)",
+        .check = check,
+    };
+    return definition;
+}
+
+} // namespace cudagen::rules::arch_malformed

@@ -1,0 +1,135 @@
+#include "linter/analysis/build/link_inputs.h"
+#include "linter/context.h"
+#include "support/strings.h"
+#include "toolkit/libraries.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cudagen::rules::missing_cudart {
+namespace {
+
+/// The first object that needs the runtime. CUDA objects come first, since every one of them does.
+const LinkedObject* runtime_user(const LinkInputs& inputs) {
+    auto user = std::ranges::find_if(inputs.objects, &LinkedObject::is_cuda);
+    if (user == inputs.objects.end())
+        user = std::ranges::find_if(
+            inputs.objects, [](const LinkedObject& object) { return static_cast<bool>(object.source->runtime_call); });
+    return user == inputs.objects.end() ? nullptr : &*user;
+}
+
+bool may_link_runtime(const LinkInputs& inputs) {
+    // What the .props of 10.1 and 10.2 add is not known, and is weighed in the severity instead.
+    return std::ranges::any_of(inputs.libraries, [](const LinkedLibrary& library) {
+        return is_cuda_runtime(library.name) &&
+               (library.entry->certain || library.entry->origin.kind != Origin::Kind::toolkit_default);
+    });
+}
+
+/// The runtime that the project's other configurations name, or else the best that the toolkit has.
+std::string runtime_to_add(const RuleContext& context, const LinkedObject& user, Version toolkit) {
+    for (const Configuration& other : context.project.configurations)
+        for (const Target& target : other.targets)
+            for (const Entry& library : target.libraries.entries)
+                if (library.origin.is_written() && is_cuda_runtime(library_name(library.text)))
+                    return to_lower(library_name(library.text));
+    const bool has_static = find_cuda_library("cudart_static")->is_in(toolkit);
+    return has_static && !user.options().cuda_runtime.is(CudaRuntime::shared_library) ? "cudart_static" : "cudart";
+}
+
+void report(RuleContext& context, const Target& target, const LinkedObject& user) {
+    const bool is_own = user.member.target == &target;
+    const ToolkitUse& toolkit = (is_own ? context.configuration : *user.member.configuration).toolkit;
+    const bool props_may_add_it = context.project.build_system == BuildSystem::msbuild && toolkit.version.major == 10 &&
+                                  toolkit.version.minor > 0;
+    // The linker takes from a static library only what is used.
+    const bool may_be_unused = !is_own && !user.is_cuda();
+    Span where = target.libraries.origin.span;
+    if (!target.libraries.origin.is_written()) {
+        if (!is_own) where = user.member.origin.span;
+        else
+            where = context.project.build_system == BuildSystem::cmake || !toolkit.origin.span ? target.origin.span
+                                                                                               : toolkit.origin.span;
+    }
+    const std::string runtime = runtime_to_add(context, user, toolkit.version);
+    Finding& finding =
+        context
+            .report(props_may_add_it || may_be_unused ? Severity::warning : Severity::error, where, "",
+                    fmt::format("{} links no CUDA runtime, which {} needs", target.name, user.file_name()))
+            .causes(context.configuration.is_windows() ? "the link will fail with LNK2019 or LNK2001"
+                                                       : "the link will fail with undefined references")
+            .advise(context.project.build_system == BuildSystem::cmake
+                        ? "link CUDA::" + runtime
+                        : fmt::format("add {}.lib to the linker's AdditionalDependencies", runtime))
+            .relate(user.is_cuda() ? Span{} : user.source->runtime_call, "the runtime is called")
+            .fix({.action = Intent::Action::append,
+                  .subject = Intent::Subject::libraries,
+                  .value = runtime,
+                  .at = target.libraries.origin,
+                  .target = &target});
+    const List& folders = target.library_folders;
+    if (context.project.build_system != BuildSystem::cmake && !folders.is_open() &&
+        std::ranges::none_of(folders.entries, is_toolkit_folder))
+        finding.fix({.action = Intent::Action::append,
+                     .subject = Intent::Subject::library_folders,
+                     .value = toolkit_library_folder(context.configuration),
+                     .at = folders.origin,
+                     .target = &target});
+}
+
+void check(RuleContext& context) {
+    for (const Target& target : context.configuration.targets) {
+        // A shared object on Linux may leave symbols for the program to supply.
+        const bool resolves_all =
+            context.configuration.is_windows() ? target.is_linked() : target.kind == TargetKind::executable;
+        if (!target.certain || !resolves_all) continue;
+        const LinkInputs inputs(target);
+        const LinkedObject* user = runtime_user(inputs);
+        if (user == nullptr || may_link_runtime(inputs)) continue;
+        if (inputs.open_because.empty()) report(context, target, *user);
+        else context.unchecked("the linked libraries", inputs.open_because);
+    }
+}
+
+} // namespace
+
+const Rule& rule() {
+    static constexpr Rule definition{
+        .name = "missing-cudart",
+        .code = "CG101",
+        .severity = Severity::error,
+        .fix = FixSafety::safe,
+        .summary = "A program or DLL needs the CUDA runtime and does not link it",
+        .explanation = R"(
+Every object that nvcc compiles calls the CUDA runtime, if only to register its kernels. Without cudart_static.lib
+or cudart.lib the link fails with LNK2019 or LNK2001, "unresolved external symbol __cudaRegisterFatBinary".
+
+Up to CUDA 10.0, NVIDIA's .props does not add the library. From 11.0 it does, but a list that leaves out
+`%(AdditionalDependencies)` discards it again. For 10.1 and 10.2 this is a warning.
+
+The rule is silent for static libraries, for files compiled only to PTX, cubin or fatbin, and where a property
+sheet, a `#pragma comment(lib)`, a referenced library or CMake supplies the runtime.
+)",
+        .bad = R"(
+--- App.vcxproj
+<ItemDefinitionGroup>
+  <Link>
+    <AdditionalDependencies>kernel32.lib;user32.lib</AdditionalDependencies>
+  </Link>
+</ItemDefinitionGroup>
+)",
+        .good = R"(
+--- App.vcxproj
+<ItemDefinitionGroup>
+  <Link>
+    <AdditionalDependencies>cudart_static.lib;kernel32.lib;user32.lib</AdditionalDependencies>
+  </Link>
+</ItemDefinitionGroup>
+)",
+        .check = check,
+    };
+    return definition;
+}
+
+} // namespace cudagen::rules::missing_cudart

@@ -1,0 +1,94 @@
+#include "linter/analysis/build/link_inputs.h"
+#include "linter/context.h"
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cudagen::rules::missing_device_link {
+namespace {
+
+bool may_device_link(const Target& target) {
+    const auto runs_device_link = [](const Entry& step) {
+        return contains(step.text, "-dlink") || contains(step.text, "-device-link");
+    };
+    return !target.device_link.is(false) || !target.sources_open_because.empty() ||
+           std::ranges::any_of(target.build_steps.entries, runs_device_link);
+}
+
+/// Whether a target on the way from the object to the final link runs a device link.
+bool is_device_linked(const LinkedObject& object, const std::vector<Dependency>& members) {
+    return std::ranges::any_of(members, [&](const Dependency& member) {
+        if (!may_device_link(*member.target)) return false;
+        const auto below = link_members(*member.target);
+        return std::ranges::find(below, object.member.target, &Dependency::target) != below.end();
+    });
+}
+
+void check(RuleContext& context) {
+    for (const Target& target : context.configuration.targets) {
+        if (!target.certain || !target.is_linked() || may_device_link(target)) continue;
+        const auto members = link_members(target);
+        const Target* judged = nullptr;
+        for (const LinkedObject& object : LinkInputs(target).objects) {
+            if (!object.is_cuda() || !object.options().relocatable.is(true) || object.member.target == judged) continue;
+            judged = object.member.target;
+            if (is_device_linked(object, members)) continue;
+            const Origin& switched_off = judged->device_link.origin;
+            const Span& relocatable = object.options().relocatable.origin.span;
+            context
+                .report(Severity::error, switched_off.is_written() ? switched_off.span : relocatable, "",
+                        fmt::format("{} is relocatable device code, but nothing runs a device link before {} is linked",
+                                    object.file_name(), target.name))
+                .causes("the link will fail on the unresolved symbol __cudaRegisterLinkedBinary")
+                .advise(context.project.build_system == BuildSystem::cmake
+                            ? "set CUDA_RESOLVE_DEVICE_SYMBOLS on " + judged->name
+                            : "set GenerateRelocatableDeviceCode and PerformDeviceLink to true in " + judged->name)
+                .relate(relocatable, "relocatable code is turned on")
+                .fix(object.scoped({.subject = Intent::Subject::device_link, .value = "true", .at = switched_off}));
+        }
+    }
+}
+
+} // namespace
+
+const Rule& rule() {
+    static constexpr Rule definition{
+        .name = "missing-device-link",
+        .code = "CG109",
+        .severity = Severity::error,
+        .fix = FixSafety::safe,
+        .summary = "Relocatable device code reaches a link without a device link",
+        .explanation = R"(
+Objects compiled with `-rdc=true` hold device code that a separate step, `nvcc -dlink`, has to link first. Without
+it the link fails with LNK2019, or an undefined reference, to `__cudaRegisterLinkedBinary_…`.
+
+The rule is silent where the library or a consumer does the device link. In CMake, CUDA enabled in the consumer
+and `CUDA_RESOLVE_DEVICE_SYMBOLS` on the library each suffice.
+)",
+        .bad = R"(
+--- App.vcxproj
+<ItemDefinitionGroup>
+  <CudaCompile>
+    <GenerateRelocatableDeviceCode>true</GenerateRelocatableDeviceCode>
+  </CudaCompile>
+  <CudaLink>
+    <PerformDeviceLink>false</PerformDeviceLink>
+  </CudaLink>
+</ItemDefinitionGroup>
+)",
+        .good = R"(
+--- App.vcxproj
+<ItemDefinitionGroup>
+  <CudaCompile>
+    <GenerateRelocatableDeviceCode>true</GenerateRelocatableDeviceCode>
+  </CudaCompile>
+</ItemDefinitionGroup>
+)",
+        .check = check,
+    };
+    return definition;
+}
+
+} // namespace cudagen::rules::missing_device_link

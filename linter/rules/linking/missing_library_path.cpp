@@ -1,0 +1,104 @@
+#include "linter/analysis/build/link_inputs.h"
+#include "linter/context.h"
+#include "support/paths.h"
+#include "support/strings.h"
+#include "toolkit/libraries.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cudagen::rules::missing_library_path {
+namespace {
+
+/// CMake adds the toolkit's folder to every link that has CUDA objects or a CUDA:: target.
+bool cmake_adds_folder(const LinkInputs& inputs) {
+    return std::ranges::any_of(inputs.objects, &LinkedObject::is_cuda) || !inputs.open_because.empty() ||
+           std::ranges::any_of(inputs.libraries,
+                               [](const LinkedLibrary& library) { return library.entry->text.starts_with("CUDA::"); });
+}
+
+bool may_hold_toolkit(const Entry& folder, const Target& target) {
+    const std::string own_part = paths::relative(folder.text, target.folder);
+    return is_toolkit_folder(folder) || own_part == "." || icontains(own_part, "cuda") || icontains(own_part, "nvidia");
+}
+
+void check(RuleContext& context) {
+    const bool windows = context.configuration.is_windows();
+    for (const Target& target : context.configuration.targets) {
+        const List& folders = target.library_folders;
+        if (!target.certain || !target.is_linked() ||
+            std::ranges::any_of(folders.entries, [&](const Entry& folder) { return may_hold_toolkit(folder, target); }))
+            continue;
+        const LinkInputs inputs(target);
+        if (context.project.build_system == BuildSystem::cmake && cmake_adds_folder(inputs)) continue;
+        const auto library = std::ranges::find_if(inputs.libraries, [&](const LinkedLibrary& linked) {
+            // On Linux the driver's library is in a system folder.
+            return linked.certain && linked.is_searched_for() && find_cuda_library(linked.name) != nullptr &&
+                   (windows || linked.name != "cuda");
+        });
+        if (library == inputs.libraries.end()) continue;
+        if (folders.is_open()) {
+            context.unchecked("the library folders", folders.open_because);
+            continue;
+        }
+        // Visual Studio 2008 and Linux also search folders that belong to the machine.
+        const bool certain =
+            windows && context.project.build_system != BuildSystem::vcproj &&
+            std::ranges::all_of(folders.entries, [](const Entry& folder) { return folder.origin.is_default(); });
+        context
+            .report(certain ? Severity::error : Severity::warning,
+                    (folders.origin.is_written() ? folders.origin : library->entry->origin).span, "",
+                    fmt::format("{} is linked, but no library folder of the toolkit is searched", library->entry->text))
+            .causes(windows ? "the link will fail with LNK1104 or LNK1181"
+                            : "the link will fail with \"cannot find -l" + library->name + '"')
+            .advise(context.project.build_system == BuildSystem::cmake
+                        ? "link the CUDA:: target from find_package(CUDAToolkit) instead"
+                        : "add the toolkit's lib folder to AdditionalLibraryDirectories")
+            .fix({.action = Intent::Action::append,
+                  .subject = Intent::Subject::library_folders,
+                  .value = toolkit_library_folder(context.configuration),
+                  .at = folders.origin,
+                  .target = &target});
+    }
+}
+
+} // namespace
+
+const Rule& rule() {
+    static constexpr Rule definition{
+        .name = "missing-library-path",
+        .code = "CG105",
+        .severity = Severity::error,
+        .fix = FixSafety::safe,
+        .summary = "A toolkit library is linked, and no folder that holds it is searched",
+        .explanation = R"(
+The link fails with LNK1104 or LNK1181, "cannot open input file 'cudart.lib'". NVIDIA's .props adds the folder,
+but a list that leaves out `%(AdditionalLibraryDirectories)` discards it, and the build rules of Visual Studio
+2008 never add it.
+
+The rule is silent where a search folder is unknown or looks like a toolkit's. It is a warning where another folder
+of the project, or one that the machine adds, might hold the library.
+)",
+        .bad = R"(
+--- App.vcxproj
+<ItemDefinitionGroup>
+  <Link>
+    <AdditionalLibraryDirectories>libs</AdditionalLibraryDirectories>
+  </Link>
+</ItemDefinitionGroup>
+)",
+        .good = R"(
+--- App.vcxproj
+<ItemDefinitionGroup>
+  <Link>
+    <AdditionalLibraryDirectories>libs;%(AdditionalLibraryDirectories)</AdditionalLibraryDirectories>
+  </Link>
+</ItemDefinitionGroup>
+)",
+        .check = check,
+    };
+    return definition;
+}
+
+} // namespace cudagen::rules::missing_library_path

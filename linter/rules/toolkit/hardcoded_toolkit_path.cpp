@@ -1,0 +1,69 @@
+#include "linter/analysis/build/toolkit_paths.h"
+#include "linter/context.h"
+#include "support/paths.h"
+#include "toolkit/toolkit_path.h"
+
+#include <algorithm>
+
+namespace cudagen::rules::hardcoded_toolkit_path {
+namespace {
+
+void check(RuleContext& context) {
+    for (const WrittenToolkitPath& written : written_toolkit_paths(context.configuration)) {
+        const Entry& entry = *written.entry;
+        if (!written.path.written_out) continue;
+        Finding& finding =
+            context
+                .report(Severity::note, entry.origin.span, "",
+                        "the toolkit's folder is written out, which ties the project to one machine and version")
+                .advise(context.project.build_system == BuildSystem::cmake
+                            ? "use find_package(CUDAToolkit) and its CUDA:: targets"
+                            : "use $(CudaToolkitDir) or $(CUDA_PATH)");
+        if (written.list == Intent::Subject::text) continue;
+        // The rest as it was written, since letter case matters on Linux.
+        const std::string path = paths::normalize(entry.text);
+        const std::string rest = path.substr(path.size() - std::min(path.size(), written.path.rest.size()));
+        finding.fix({.action = Intent::Action::replace,
+                     .subject = written.list,
+                     .value = paths::resolve(toolkit_root(), rest),
+                     .old_value = entry.text,
+                     .at = entry.origin,
+                     .target = written.target});
+    }
+}
+
+} // namespace
+
+const Rule& rule() {
+    static constexpr Rule definition{
+        .name = "hardcoded-toolkit-path",
+        .code = "CG506",
+        .severity = Severity::note,
+        .fix = FixSafety::unsafe,
+        .summary = "An absolute path into the toolkit is written out",
+        .explanation = R"(
+The project builds only where the toolkit has that version and folder. Elsewhere it fails with C1083 or LNK1104,
+and after an upgrade it silently keeps using the old files.
+)",
+        .bad = R"(
+--- App.vcxproj
+<ItemDefinitionGroup>
+  <ClCompile>
+    <AdditionalIncludeDirectories>C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v12.4\include</AdditionalIncludeDirectories>
+  </ClCompile>
+</ItemDefinitionGroup>
+)",
+        .good = R"(
+--- App.vcxproj
+<ItemDefinitionGroup>
+  <ClCompile>
+    <AdditionalIncludeDirectories>$(CudaToolkitIncludeDir)</AdditionalIncludeDirectories>
+  </ClCompile>
+</ItemDefinitionGroup>
+)",
+        .check = check,
+    };
+    return definition;
+}
+
+} // namespace cudagen::rules::hardcoded_toolkit_path
