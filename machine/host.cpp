@@ -1,5 +1,6 @@
 #include "machine/host.h"
 
+#include "support/error.h"
 #include "support/paths.h"
 #include "support/strings.h"
 
@@ -42,6 +43,14 @@ std::string Host::variable(const std::string& name) const {
 }
 
 std::string Host::path_variable(const std::string& name) const { return absolute_or_empty(variable(name)); }
+
+std::string Host::text_of_file(const std::string& path) const {
+    try {
+        return files().read(path);
+    } catch (const Error&) {
+        return {};
+    }
+}
 
 std::string Host::first_file(const std::vector<std::string>& candidates) const {
     const auto found = std::ranges::find_if(candidates, [&](const std::string& path) { return has_file(path); });

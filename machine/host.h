@@ -33,6 +33,8 @@ public:
     /// A variable that holds an absolute path, normalized; otherwise empty.
     [[nodiscard]] std::string path_variable(const std::string& name) const;
     [[nodiscard]] bool has_file(const std::string& path) const { return files().kind(path) == FileKind::file; }
+    /// Empty if it cannot be read.
+    [[nodiscard]] std::string text_of_file(const std::string& path) const;
     /// The first of these files that exists; empty if none does.
     [[nodiscard]] std::string first_file(const std::vector<std::string>& candidates) const;
     /// The paths of the folders in a folder.

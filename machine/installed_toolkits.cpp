@@ -1,6 +1,5 @@
 #include "machine/installed_toolkits.h"
 
-#include "support/error.h"
 #include "support/parallel.h"
 #include "support/paths.h"
 #include "support/strings.h"
@@ -10,7 +9,9 @@
 namespace cudagen {
 namespace {
 
-/// Collects the places that have an nvcc, without running any.
+constexpr std::string_view later_on_path = "later on PATH";
+
+/// Collects the places that have an nvcc.
 class NvccCandidates {
 public:
     explicit NvccCandidates(const Host& host) : host_(host), nvcc_(host.program_name("nvcc")) {}
@@ -26,8 +27,7 @@ public:
 
     void add_others() {
         for (const std::string& folder : host_.path_folders())
-            if (const std::string program = paths::resolve(folder, nvcc_); !is_known(program))
-                add_program(program, "later on PATH");
+            add_program(paths::resolve(folder, nvcc_), std::string(later_on_path));
         for (const auto& [name, value] : host_.variables())
             if (name.starts_with("CUDA_PATH_V")) add_folder(host_.path_variable(name), name);
         add_conda();
@@ -41,11 +41,8 @@ public:
 private:
     void add_conda() {
         const std::string home = host_.path_variable(host_.is_windows() ? "USERPROFILE" : "HOME");
-        std::string environments = host_.variable("CONDA_PREFIX") + '\n';
-        try {
-            if (!home.empty()) environments += host_.files().read(home + "/.conda/environments.txt");
-        } catch (const Error&) { // NOLINT(bugprone-empty-catch): without the list, conda has no other environments.
-        }
+        const std::string environments =
+            host_.variable("CONDA_PREFIX") + '\n' + host_.text_of_file(home + "/.conda/environments.txt");
         for (const auto folder : split_words(environments, "\r\n"))
             add_folder(std::string(folder) + (host_.is_windows() ? "/Library" : ""), "conda");
     }
@@ -69,26 +66,37 @@ private:
 
     /// nvcc looks for its headers beside the path that it is called by, so links are followed; but not one to a
     /// launcher such as ccache, which goes by the link's name.
-    [[nodiscard]] std::string callable_path(const std::string& program) const {
+    [[nodiscard]] std::string follow_link(const std::string& program) const {
         const std::string target = host_.resolve_links(program);
         return iequals(paths::filename(target), nvcc_) ? target : program;
     }
 
-    [[nodiscard]] bool is_known(const std::string& program) const {
-        return std::ranges::find(found, callable_path(program), &InstalledToolkit::nvcc) != found.end();
+    /// A script or launcher that calls the real nvcc is the same toolkit. A dry run tells where the real one is.
+    [[nodiscard]] std::string follow_wrapper(const std::string& program) const {
+        if (host_.has_file(program + ".profile") || host_.is_windows()) return program;
+        constexpr std::string_view label = "#$ _HERE_=";
+        const ProcessResult result = host_.run(
+            {.program = program, .arguments = {"--dryrun", "-E", "probe.cu"}, .time_limit = std::chrono::seconds(3)});
+        for (const auto line : split_words(result.output, "\n"))
+            if (line.starts_with(label) && host_.has_file(paths::resolve(line.substr(label.size()), nvcc_)))
+                return follow_link(paths::resolve(line.substr(label.size()), nvcc_));
+        return program;
     }
 
     void add_program(const std::string& program, const std::string& source) {
         if (program.empty() || !host_.has_file(program)) return;
-        const std::string nvcc = callable_path(program);
+        const std::string linked = follow_link(program);
+        if (!real_programs_.contains(linked)) real_programs_[linked] = follow_wrapper(linked);
+        const std::string& nvcc = real_programs_[linked];
         auto known = std::ranges::find(found, nvcc, &InstalledToolkit::nvcc);
         if (known == found.end())
             known = found.insert(known, {.nvcc = nvcc, .folder = std::string(paths::parent(paths::parent(nvcc)))});
-        add_unique(known->found_by, source);
+        if (source != later_on_path || !known->is_found_by("PATH")) add_unique(known->found_by, source);
     }
 
     const Host& host_;
     std::string nvcc_;
+    std::map<std::string, std::string> real_programs_;
 };
 
 /// Reads "Cuda compilation tools, release 12.4, V12.4.131".

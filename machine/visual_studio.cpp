@@ -125,4 +125,28 @@ VisualStudioSearch find_visual_studios(const Host& host) {
     return search;
 }
 
+std::string_view InstalledMsvc::toolset() const {
+    const Toolset* found = toolset_of_msvc(msvc);
+    return found != nullptr ? found->name : "";
+}
+
+bool work_together(Version toolkit, const InstalledMsvc& compiler) {
+    const Toolkit* facts = find_toolkit(toolkit);
+    return facts == nullptr ||
+           (toolkit_accepts_msvc(*facts, compiler.msvc) && toolkit >= oldest_toolkit_for_stl(compiler.msvc));
+}
+
+MsvcChoice choose_msvc(const std::vector<VisualStudio>& instances, Version toolkit, std::string_view toolset) {
+    std::vector<MsvcChoice> all;
+    for (const VisualStudio& studio : instances)
+        for (const InstalledMsvc& compiler : studio.compilers)
+            all.push_back({&studio, &compiler});
+    if (all.empty()) return {};
+    const Toolset* wanted = find_toolset(toolset);
+    return std::ranges::max(all, {}, [&](const MsvcChoice& choice) {
+        const bool is_wanted = wanted != nullptr && choice.compiler->toolset() == wanted->name;
+        return std::tuple(is_wanted, is_wanted || work_together(toolkit, *choice.compiler), choice.compiler->msvc);
+    });
+}
+
 } // namespace cudagen

@@ -11,10 +11,13 @@ namespace cudagen {
 struct InstalledMsvc {
     /// "14.40.33807".
     std::string version;
-    /// _MSC_VER; toolset_of_msvc() gives its toolset.
+    /// _MSC_VER.
     int msvc = 0;
     /// The cl.exe that builds for x64.
     std::string compiler;
+
+    /// "v143"; empty for a compiler newer than the table.
+    [[nodiscard]] std::string_view toolset() const;
 };
 
 struct VisualStudio {
@@ -42,5 +45,16 @@ struct VisualStudioSearch {
 
 /// Finds nothing on other systems than Windows.
 VisualStudioSearch find_visual_studios(const Host& host);
+
+/// Whether both the toolkit and Microsoft's standard library accept the pair. A toolkit newer than the table does.
+bool work_together(Version toolkit, const InstalledMsvc& compiler);
+
+struct MsvcChoice {
+    const VisualStudio* studio = nullptr;
+    const InstalledMsvc* compiler = nullptr;
+};
+/// The compiler that a build with this toolset would use; if that is not installed, the newest that works with the
+/// toolkit, or else the newest. Null members if there is no compiler at all.
+MsvcChoice choose_msvc(const std::vector<VisualStudio>& instances, Version toolkit, std::string_view toolset);
 
 } // namespace cudagen
