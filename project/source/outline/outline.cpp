@@ -1,0 +1,238 @@
+#include "project/source/outline/outline.h"
+
+#include "project/source/tokens/expression.h"
+#include "support/limits.h"
+#include "support/strings.h"
+
+#include <algorithm>
+
+namespace cudagen::source {
+namespace {
+
+/// A longer statement is a table; its first tokens tell its name and type.
+constexpr std::size_t longest_global = 100;
+
+struct Enclosure {
+    bool is_class = false;
+    bool is_template = false;
+    bool is_unnamed_namespace = false;
+    int depth = 0;
+};
+
+/// What stands before a `{` or a `;`, outside any function.
+struct Head {
+    /// Of a function: the indices of its name and of the parenthesis that follows.
+    std::optional<std::size_t> name;
+    std::size_t parameters = 0;
+    bool is_template = false;
+    bool is_class = false;
+    bool is_namespace = false;
+    bool has_initializer = false;
+    /// After the parameters, `:` or `->` has been seen.
+    bool past_declarator = false;
+};
+
+bool is_in_capitals(const Token& token) {
+    return token.is_identifier() && token.text().size() > 3 &&
+           std::ranges::none_of(token.text(), [](char c) { return c != to_upper(c); });
+}
+
+/// Reads the statements outside functions. It skips what it does not know, to the next `;` or `}`.
+class FileScopeReader {
+public:
+    FileScopeReader(Outline& outline, Tokens tokens) : outline_(outline), tokens_(tokens) {}
+
+    void read(std::size_t begin, std::size_t end, const Enclosure& enclosure) {
+        Head head;
+        for (std::size_t at = begin; at < end;) {
+            const Token& token = tokens_[at];
+            if (token.is(';')) {
+                read_statement(begin, at, head, enclosure);
+            } else if (token.is('{') && !opens_initializer(at, head)) {
+                read_braces(begin, at, head, enclosure);
+            } else if (!token.is('}')) {
+                at = extend(head, at, begin, end);
+                continue;
+            }
+            begin = at = index_after(tokens_, at);
+            head = {};
+        }
+    }
+
+private:
+    [[nodiscard]] bool opens_initializer(std::size_t at, const Head& head) const {
+        if (head.has_initializer) return true;
+        if (at == 0 || head.is_namespace || (head.is_class && !head.name)) return false;
+        const Token& before = tokens_[at - 1];
+        if (!head.name) return before.is_identifier() || before.is(']');
+        // In `A() : b{1} {`, the body is the brace that follows a bracket.
+        const std::size_t after = index_after(tokens_, at);
+        return head.past_declarator && (before.is_identifier() || before.is('>')) && after < tokens_.size() &&
+               tokens_[after].is_any(",{");
+    }
+
+    /// Takes the token at `at` into the head, and returns the index of the next.
+    std::size_t extend(Head& head, std::size_t at, std::size_t begin, std::size_t end) const {
+        const Token& token = tokens_[at];
+        if (token.is("template") && at + 1 < end) {
+            head.is_template = true;
+            return tokens_[at + 1].is('<') ? skip_template_arguments(tokens_, at + 1).value_or(at + 2) : at + 1;
+        }
+        if (head.has_initializer || head.past_declarator) return index_after(tokens_, at);
+        if (token.is("operator")) return extend_by_operator(head, at, end);
+        if (token.is("namespace") || token.kind == Token::Kind::string) {
+            head.is_namespace = at + 1 < end && (token.is_name() || tokens_[at + 1].is('{'));
+        } else if (token.is(Role::specifier) && is_one_of(token.text(), {"class", "struct", "union"})) {
+            head.is_class = true;
+            head.name.reset();
+        } else if (token.is('=')) {
+            head.has_initializer = true;
+        } else if (token.is(':') || token.is("->")) {
+            head.past_declarator = head.name.has_value() && !is_access_label(at - 1);
+        } else if (token.is_identifier() && at + 1 < end) {
+            const std::size_t next =
+                tokens_[at + 1].is('<') ? skip_template_arguments(tokens_, at + 1).value_or(at + 1) : at + 1;
+            const bool is_attribute = is_in_capitals(token) && at > begin && (head.name || head.is_class);
+            if (next < end && tokens_[next].is('(') && tokens_[next].partner > 0 && !is_attribute) {
+                head.name = at;
+                head.parameters = next;
+            }
+            return next;
+        }
+        return index_after(tokens_, at);
+    }
+
+    [[nodiscard]] bool is_access_label(std::size_t at) const {
+        return is_one_of(tokens_[at].text(), {"public", "protected", "private"});
+    }
+
+    std::size_t extend_by_operator(Head& head, std::size_t at, std::size_t end) const {
+        std::size_t open = at + 2;
+        while (open < end && !tokens_[open].is_any("(;{"))
+            ++open;
+        if (open < end && tokens_[open].is('(') && tokens_[open].partner > 0) {
+            head.name = at;
+            head.parameters = open;
+        }
+        return std::min(open, end);
+    }
+
+    void read_braces(std::size_t begin, std::size_t open, const Head& head, const Enclosure& enclosure) {
+        if (tokens_[open].partner == 0) return;
+        if (head.name && !head.is_namespace) {
+            add_function(begin, head, enclosure)
+                .read_definition(tokens_.subspan(head.parameters, index_after(tokens_, open) - head.parameters));
+        } else if ((head.is_namespace || head.is_class) && enclosure.depth < limits::nesting_depth) {
+            read(open + 1, partner_of(tokens_, open),
+                 {.is_class = !head.is_namespace,
+                  .is_template = enclosure.is_template || head.is_template,
+                  .is_unnamed_namespace = enclosure.is_unnamed_namespace || tokens_[open - 1].is("namespace"),
+                  .depth = enclosure.depth + 1});
+        }
+    }
+
+    void read_statement(std::size_t begin, std::size_t end, const Head& head, const Enclosure& enclosure) {
+        const Tokens statement = tokens_.subspan(begin, end - begin);
+        const bool is_prototype = head.name && !statement[0].is("typedef") && !has_value_arguments(head);
+        if (is_prototype) add_function(begin, head, enclosure);
+        else if (!enclosure.is_class && !head.is_template) add_globals(statement);
+    }
+
+    /// `dim3 block(16, 16);` is no function.
+    [[nodiscard]] bool has_value_arguments(const Head& head) const {
+        return tokens_[head.parameters + 1].kind == Token::Kind::number ||
+               (*head.name > 0 && tokens_[*head.name - 1].is("dim3") && tokens_[head.parameters].partner > 1);
+    }
+
+    void add_globals(Tokens statement) {
+        const Tokens start = statement.first(std::min(statement.size(), longest_global));
+        const std::size_t count = read_declaration(start).size();
+        for (std::size_t i = 0; i < count; ++i) {
+            Global& global = outline_.globals.emplace_back(Global{{start.begin(), start.end()}, {}});
+            global.variable = std::move(read_declaration(global.tokens)[i]);
+            if (start.size() < statement.size()) global.variable.initializer = {};
+        }
+    }
+
+    Function& add_function(std::size_t begin, const Head& head, const Enclosure& enclosure) {
+        const Token& name = tokens_[*head.name];
+        const Tokens specifiers = tokens_.subspan(begin, *head.name - begin);
+        const auto has = [&](std::initializer_list<std::string_view> words) {
+            return std::ranges::any_of(specifiers, [&](const Token& token) {
+                return token.is(Role::specifier) && is_one_of(token.text(), words);
+            });
+        };
+        Function& function = outline_.functions.emplace_back();
+        function.name = name.word;
+        function.where = outline_.file->span(name.begin, name.end);
+        if (has({"__global__"})) function.space = Space::kernel;
+        else if (has({"__device__"})) function.space = has({"__host__"}) ? Space::host_device : Space::device;
+        function.certain = name.certain;
+        function.is_template = head.is_template || enclosure.is_template;
+        function.is_member = enclosure.is_class || (!specifiers.empty() && specifiers.back().is("::"));
+        function.is_local =
+            function.is_template || enclosure.is_class || enclosure.is_unnamed_namespace ||
+            has({"static", "inline", "constexpr", "__inline", "__inline__", "__forceinline", "__forceinline__"});
+        function.has_unknown_specifier =
+            std::ranges::any_of(specifiers, [](const Token& token) { return !token.certain || is_in_capitals(token); });
+        return function;
+    }
+
+    Outline& outline_;
+    Tokens tokens_;
+};
+
+std::span<const Outline::Key> keys_named(const std::vector<Outline::Key>& keys, const Word* name) {
+    return std::ranges::equal_range(keys, name, {}, &Outline::Key::name);
+}
+
+} // namespace
+
+Outline Outline::read(const SourceFile& file, Tokens tokens, const std::vector<std::uint32_t>& includes) {
+    Outline outline;
+    outline.file = &file;
+    FileScopeReader(outline, tokens).read(0, tokens.size(), {});
+    for (Function& function : outline.functions) {
+        const auto next = std::ranges::lower_bound(includes, function.where.begin);
+        function.opaque = function.opaque || (next != includes.end() && *next < function.end);
+    }
+    outline.functions.shrink_to_fit();
+    outline.make_indices();
+    return outline;
+}
+
+void Outline::make_indices() {
+    for (std::uint32_t i = 0; i < functions.size(); ++i) {
+        function_keys_.push_back({functions[i].name, i});
+        has_bodies = has_bodies || functions[i].body != nullptr;
+        bool calls_toolkit = false;
+        for (const Call& call : functions[i].calls) {
+            caller_keys_.push_back({call.name, i});
+            calls_toolkit = calls_toolkit || call.name->library != nullptr || call.name->role == Role::runtime_function;
+        }
+        if (calls_toolkit) toolkit_callers.push_back(i);
+    }
+    for (std::uint32_t i = 0; i < globals.size(); ++i)
+        global_keys_.push_back({globals[i].variable.name->word, i});
+    for (auto* keys : {&function_keys_, &global_keys_, &caller_keys_}) {
+        std::ranges::stable_sort(*keys, {}, &Key::name);
+        keys->erase(std::ranges::unique(*keys).begin(), keys->end());
+        keys->shrink_to_fit();
+    }
+}
+
+std::span<const Outline::Key> Outline::functions_named(const Word* name) const {
+    return keys_named(function_keys_, name);
+}
+
+std::span<const Outline::Key> Outline::globals_named(const Word* name) const { return keys_named(global_keys_, name); }
+
+std::span<const Outline::Key> Outline::callers_of(const Word* name) const { return keys_named(caller_keys_, name); }
+
+bool Outline::gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part) const {
+    return std::any_of(std::ranges::lower_bound(gaps, begin, {}, &Gap::offset),
+                       std::ranges::lower_bound(gaps, std::max(begin, end), {}, &Gap::offset),
+                       [&](const Gap& gap) { return icontains(gap.text, part); });
+}
+
+} // namespace cudagen::source

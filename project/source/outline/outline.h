@@ -1,0 +1,55 @@
+#pragma once
+
+#include "project/source/outline/function.h"
+#include "project/source/preprocessor/mention.h"
+#include "support/source_file.h"
+
+namespace cudagen::source {
+
+/// A variable or a type's other name, outside any function or class.
+struct Global {
+    /// What `variable` points into.
+    std::vector<Token> tokens;
+    Variable variable;
+};
+
+/// What one file holds under one state of the macros that it uses. The files that it includes have their own.
+struct Outline {
+    /// Ties a name to an index into `functions` or `globals`.
+    struct Key {
+        const Word* name = nullptr;
+        std::uint32_t index = 0;
+
+        bool operator==(const Key&) const = default;
+    };
+
+    const SourceFile* file = nullptr;
+    std::vector<Function> functions;
+    std::vector<Global> globals;
+    /// By offset.
+    std::vector<Gap> gaps;
+    /// False if the file passed a limit, and so has no functions or globals here.
+    bool complete = true;
+    /// Whether any of its functions has a body.
+    bool has_bodies = false;
+    /// The functions that call the runtime or a toolkit library.
+    std::vector<std::uint32_t> toolkit_callers;
+
+    /// `includes` are the offsets of the file's `#include` lines.
+    static Outline read(const SourceFile& file, Tokens tokens, const std::vector<std::uint32_t>& includes);
+
+    [[nodiscard]] std::span<const Key> functions_named(const Word* name) const;
+    [[nodiscard]] std::span<const Key> globals_named(const Word* name) const;
+    [[nodiscard]] std::span<const Key> callers_of(const Word* name) const;
+    /// Whether code that another configuration compiles between the offsets may hold `part`, ignoring case.
+    [[nodiscard]] bool gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part) const;
+
+private:
+    void make_indices();
+
+    std::vector<Key> function_keys_;
+    std::vector<Key> global_keys_;
+    std::vector<Key> caller_keys_;
+};
+
+} // namespace cudagen::source

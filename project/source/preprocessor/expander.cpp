@@ -1,0 +1,176 @@
+#include "project/source/preprocessor/expander.h"
+
+#include "project/source/tokens/lexer.h"
+#include "support/limits.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace cudagen::source {
+namespace {
+
+constexpr int deepest_argument = 64;
+constexpr std::size_t longest_pasted_word = 1024;
+
+/// A token of a macro's body, as it stands where the macro is used.
+Token placed_at(Token token, const Token& use) {
+    token.begin = use.begin;
+    token.end = use.end;
+    token.from_macro = true;
+    token.certain = use.certain;
+    return token;
+}
+
+} // namespace
+
+/// The tokens still to be read: replacements first, then the rest of the text.
+class Expander::Input {
+public:
+    Input(Tokens text, std::vector<const Macro*>& active) : text_(text), active_(active) {}
+
+    /// Null at the end.
+    const Token* peek() {
+        for (; !replacements_.empty() && replacements_.back().word == nullptr; replacements_.pop_back())
+            active_.pop_back();
+        if (!replacements_.empty()) return &replacements_.back();
+        return text_.empty() ? nullptr : text_.data();
+    }
+
+    /// Call after peek().
+    Token take() {
+        const Token token = replacements_.empty() ? text_.front() : replacements_.back();
+        if (replacements_.empty()) text_ = text_.subspan(1);
+        else replacements_.pop_back();
+        return token;
+    }
+
+    void replace(const Macro& macro, const std::vector<Token>& tokens) {
+        active_.push_back(&macro);
+        // A token without a word marks where the macro ends.
+        replacements_.emplace_back();
+        put_back(tokens);
+    }
+
+    /// Takes the arguments that follow and extends `use` over them, or takes nothing.
+    std::optional<Arguments> take_arguments(const Macro& macro, Token& use, std::size_t& looked_at) {
+        if (peek() == nullptr || !peek()->is('(')) return std::nullopt;
+        std::vector<Token> taken{take()};
+        Arguments arguments(1);
+        for (int depth = 0; peek() != nullptr; ++looked_at) {
+            const Token& token = taken.emplace_back(take());
+            depth += static_cast<int>(token.is('(')) - static_cast<int>(token.is(')'));
+            if (depth < 0) {
+                use.end = std::max(use.end, token.end);
+                arguments.resize(macro.parameters.size());
+                return arguments;
+            }
+            const bool in_variadic = macro.variadic && arguments.size() == macro.parameters.size();
+            if (depth == 0 && token.is(',') && !in_variadic) arguments.emplace_back();
+            else arguments.back().push_back(token);
+        }
+        put_back(taken);
+        return std::nullopt;
+    }
+
+private:
+    void put_back(const std::vector<Token>& tokens) {
+        replacements_.insert(replacements_.end(), tokens.rbegin(), tokens.rend());
+    }
+
+    Tokens text_;
+    /// In reverse order.
+    std::vector<Token> replacements_;
+    std::vector<const Macro*>& active_;
+};
+
+void Expander::expand(Tokens input, MacroTable::Time time, std::vector<Token>& output) {
+    time_ = time;
+    expand_all(input, output, 0);
+}
+
+std::vector<const Word*> Expander::take_names() {
+    for (const Word* name : names_)
+        noted_[name->id] = false;
+    return std::exchange(names_, {});
+}
+
+bool Expander::spend(std::size_t tokens) {
+    spent_ += tokens;
+    gave_up_ = gave_up_ || spent_ > most_tokens;
+    return !gave_up_;
+}
+
+Binding Expander::binding_to_expand(const Token& token) {
+    if (!token.is_name()) return {};
+    if (token.word->id >= noted_.size()) noted_.resize(std::size_t{token.word->id} * 2 + 1);
+    if (!noted_[token.word->id]) names_.push_back(token.word);
+    noted_[token.word->id] = true;
+    const Binding binding = macros_.find(token.word, time_);
+    if (binding.macro == nullptr || std::ranges::find(active_, binding.macro) != active_.end()) return {};
+    gave_up_ = gave_up_ || active_.size() >= limits::nesting_depth;
+    return spend(1) ? binding : Binding{};
+}
+
+void Expander::expand_all(Tokens tokens, std::vector<Token>& output, int depth) {
+    gave_up_ = gave_up_ || depth > deepest_argument;
+    Input input(tokens, active_);
+    while (input.peek() != nullptr) {
+        Token use = input.take();
+        const Binding binding = binding_to_expand(use);
+        std::optional<Arguments> arguments;
+        if (binding.macro != nullptr)
+            arguments =
+                binding.macro->takes_arguments ? input.take_arguments(*binding.macro, use, spent_) : Arguments{};
+        if (!arguments) {
+            output.push_back(use);
+            continue;
+        }
+        use.certain = use.certain && binding.exact;
+        if (!binding.macro->rivals.empty()) gaps_.push_back({use.end, binding.macro->rivals});
+        input.replace(*binding.macro, substitute(*binding.macro, *arguments, use, depth));
+    }
+}
+
+std::vector<Token> Expander::substitute(const Macro& macro, const Arguments& arguments, const Token& use, int depth) {
+    std::vector<Token> result;
+    const Tokens body = macro.body;
+    // Where the left operand of a `##` begins.
+    std::size_t operand = 0;
+    for (std::size_t at = 0; at < body.size() && !gave_up_; ++at) {
+        if (body[at].is("##")) continue;
+        const bool pasted_to_left = at > 0 && body[at - 1].is("##");
+        const bool pasted = pasted_to_left || (at + 1 < body.size() && body[at + 1].is("##"));
+        const auto parameter = std::ranges::find(macro.parameters, body[at].word);
+        const std::size_t begin = result.size();
+        if (body[at].is('#') && macro.takes_arguments) {
+            // No rule reads the text of a stringified argument.
+            result.push_back(placed_at({.word = words_.intern("\"\""), .kind = Token::Kind::string}, use));
+            ++at;
+        } else if (parameter == macro.parameters.end()) {
+            result.push_back(placed_at(body[at], use));
+        } else {
+            const auto& argument = arguments[static_cast<std::size_t>(parameter - macro.parameters.begin())];
+            if (pasted) result.insert(result.end(), argument.begin(), argument.end());
+            else expand_all(argument, result, depth + 1);
+        }
+        spend(result.size() - begin + 1);
+        if (!pasted_to_left) operand = begin;
+        else if (operand < begin && begin < result.size()) paste(result, begin, use);
+    }
+    for (Token& token : result)
+        token.certain = token.certain && use.certain;
+    return result;
+}
+
+void Expander::paste(std::vector<Token>& tokens, std::size_t right, const Token& use) {
+    const std::string text = tokens[right - 1].word->text + tokens[right].word->text;
+    gave_up_ = gave_up_ || text.size() > longest_pasted_word;
+    std::vector<Token> joined;
+    lex(text, 0, words_, joined);
+    // What does not make one token stays apart, as in `, ## __VA_ARGS__`.
+    if (joined.size() != 1) return;
+    tokens[right - 1] = placed_at(joined.front(), use);
+    tokens.erase(tokens.begin() + static_cast<std::ptrdiff_t>(right));
+}
+
+} // namespace cudagen::source

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "project/source/preprocessor/macros.h"
+#include "project/source/preprocessor/mention.h"
+
+namespace cudagen::source {
+
+/// Expands macros, within a budget that all its calls share.
+class Expander {
+public:
+    Expander(const MacroTable& macros, Words& words) : macros_(macros), words_(words) {}
+
+    /// Appends to `output`. A use whose arguments do not end within `input` stays as it is.
+    void expand(Tokens input, MacroTable::Time time, std::vector<Token>& output);
+
+    /// Whether a limit stopped an expansion, so that the output cannot be trusted.
+    [[nodiscard]] bool gave_up() const { return gave_up_; }
+
+    /// The names that were looked up since the last call, each once.
+    std::vector<const Word*> take_names();
+    std::vector<Gap> take_gaps() { return std::move(gaps_); }
+
+private:
+    class Input;
+    using Arguments = std::vector<std::vector<Token>>;
+
+    void expand_all(Tokens tokens, std::vector<Token>& output, int depth);
+    [[nodiscard]] Binding binding_to_expand(const Token& token);
+    std::vector<Token> substitute(const Macro& macro, const Arguments& arguments, const Token& use, int depth);
+    void paste(std::vector<Token>& tokens, std::size_t right, const Token& use);
+    bool spend(std::size_t tokens);
+
+    const MacroTable& macros_;
+    Words& words_;
+    MacroTable::Time time_ = 0;
+    /// The macros whose replacements are being read; they are not expanded again.
+    std::vector<const Macro*> active_;
+    std::vector<const Word*> names_;
+    /// By Word::id, whether it is in `names_`.
+    std::vector<bool> noted_;
+    std::vector<Gap> gaps_;
+    std::size_t spent_ = 0;
+    bool gave_up_ = false;
+};
+
+} // namespace cudagen::source

@@ -1,0 +1,45 @@
+#include "project/source/preprocessor/headers.h"
+
+#include "support/paths.h"
+#include "support/strings.h"
+
+#include <unordered_set>
+
+namespace cudagen::source {
+
+bool is_system_header(std::string_view name) {
+    static const auto names = [] {
+        const auto words = split_words(
+            "assert complex conio crtdbg ctype direct dirent dlfcn emmintrin errno execinfo fcntl fenv float getopt "
+            "immintrin intrin inttypes io iso646 libgen limits locale malloc math memory mmsystem omp process pthread "
+            "sched sdkddkver semaphore setjmp shellapi shlobj shlwapi signal smmintrin stdarg stdbool stddef stdint "
+            "stdio stdlib string strings strsafe syslog tchar termios time unistd wchar wctype winbase windows "
+            "windowsx winsock winsock2 ws2tcpip x86intrin xmmintrin");
+        return std::unordered_set<std::string_view, CaselessHash, CaselessEqual>(words.begin(), words.end());
+    }();
+    for (const std::string_view folder : {"sys/", "linux/", "arpa/", "netinet/", "bits/"})
+        if (name.starts_with(folder)) return true;
+    if (iends_with(name, ".h")) return names.contains(name.substr(0, name.size() - 2));
+    // The C++ library's headers are bare lower-case names.
+    return name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string_view::npos;
+}
+
+const ScannedFile* ScannedFiles::find(const std::string& path) {
+    return by_spelling_.get(path, [&]() -> const ScannedFile* {
+        const auto spelling = files_.find_ignoring_case(path);
+        if (!spelling || files_.kind(*spelling) != FileKind::file) return nullptr;
+        const SourceFile* file = files_.try_load(*spelling);
+        if (file == nullptr) return nullptr;
+        return scanned_.get(file, [&] { return std::make_unique<ScannedFile>(*file, words_); }).get();
+    });
+}
+
+const ScannedFile* SearchPath::find(const Word* header) {
+    return found_.get(header, [&]() -> const ScannedFile* {
+        for (const std::string& folder : folders_)
+            if (const ScannedFile* file = files_.find(paths::resolve(folder, unquoted(header->text)))) return file;
+        return nullptr;
+    });
+}
+
+} // namespace cudagen::source

@@ -1,0 +1,209 @@
+#include "project/source/tokens/lexer.h"
+
+#include "support/strings.h"
+
+#include <algorithm>
+
+namespace cudagen::source {
+namespace {
+
+char char_at(std::string_view text, std::size_t at) { return at < text.size() ? text[at] : '\0'; }
+
+bool is_name_char(char c) { return is_word_char(c) || c == '$' || static_cast<unsigned char>(c) >= 0x80; }
+
+std::size_t skip_continuation(std::string_view text, std::size_t at) {
+    if (char_at(text, at) != '\\') return at;
+    const std::size_t end = text.find_first_not_of(" \t\r", at + 1);
+    return char_at(text, end) == '\n' ? end + 1 : at;
+}
+
+std::size_t end_of_line_comment(std::string_view text, std::size_t at) {
+    while ((at = text.find('\n', at + 1)) != std::string_view::npos)
+        if (text[at - (text[at - 1] == '\r' ? 2 : 1)] != '\\') return at;
+    return text.size();
+}
+
+bool opens_raw_string(std::string_view text, std::size_t quote) {
+    if (text[quote] != '"' || quote == 0 || text[quote - 1] != 'R') return false;
+    std::size_t begin = quote;
+    while (begin > 0 && is_name_char(text[begin - 1]))
+        --begin;
+    return is_one_of(text.substr(begin, quote - begin), {"R", "LR", "uR", "UR", "u8R"});
+}
+
+std::size_t end_of_number(std::string_view text, std::size_t at) {
+    for (++at; at < text.size(); ++at) {
+        const char c = text[at];
+        const char before = to_lower(text[at - 1]);
+        const bool exponent_sign = (c == '+' || c == '-') && (before == 'e' || before == 'p');
+        const bool separator = c == '\'' && is_word_char(char_at(text, at + 1));
+        if (!is_word_char(c) && c != '.' && !exponent_sign && !separator) break;
+    }
+    return at;
+}
+
+std::size_t punctuation_length(std::string_view text, std::size_t at) {
+    const char first = text[at];
+    const char second = char_at(text, at + 1);
+    const char third = char_at(text, at + 2);
+    switch (first) {
+    case '<':
+    case '>':
+        if (second == first) return third == '=' ? 3 : 2;
+        return second == '=' ? 2 : 1;
+    case '-': return second == '>' || second == '-' || second == '=' ? 2 : 1;
+    case '+':
+    case '&':
+    case '|': return second == first || second == '=' ? 2 : 1;
+    case ':':
+    case '#': return second == first ? 2 : 1;
+    case '.': return second == '.' && third == '.' ? 3 : 1;
+    case '*':
+    case '/':
+    case '%':
+    case '^':
+    case '!':
+    case '=': return second == '=' ? 2 : 1;
+    default: return 1;
+    }
+}
+
+class Lexer {
+public:
+    Lexer(std::string_view text, Words& words, std::vector<Token>& tokens)
+        : text_(text), words_(words), tokens_(tokens) {}
+
+    /// Returns the offset after the token.
+    std::size_t read_token(std::size_t at) {
+        const char c = text_[at];
+        if (is_digit(c) || (c == '.' && is_digit(char_at(text_, at + 1))))
+            return add(Token::Kind::number, at, end_of_number(text_, at));
+        if (is_name_char(c)) return read_name(at);
+        if (c == '"' || c == '\'') return read_literal(at);
+        return read_punctuation(at);
+    }
+
+private:
+    std::size_t add(Token::Kind kind, std::size_t begin, std::size_t end, std::string_view spelling = {}) {
+        tokens_.push_back({.word = words_.intern(spelling.empty() ? text_.substr(begin, end - begin) : spelling),
+                           .begin = static_cast<std::uint32_t>(begin),
+                           .end = static_cast<std::uint32_t>(end),
+                           .kind = kind,
+                           .symbol = kind == Token::Kind::punctuation && end - begin == 1 ? text_[begin] : '\0'});
+        return end;
+    }
+
+    [[nodiscard]] std::size_t end_of_name(std::size_t at) const {
+        while (at < text_.size() && is_name_char(text_[at]))
+            ++at;
+        return at;
+    }
+
+    std::size_t read_literal(std::size_t at) {
+        return add(text_[at] == '"' ? Token::Kind::string : Token::Kind::character, at, skip_literal(text_, at));
+    }
+
+    std::size_t read_name(std::size_t begin) {
+        std::size_t end = end_of_name(begin);
+        const std::string_view name = text_.substr(begin, end - begin);
+        const char next = char_at(text_, end);
+        if ((next == '"' || next == '\'') && (is_one_of(name, {"L", "u", "U", "u8"}) || opens_raw_string(text_, end)))
+            return read_literal(end);
+        if (next != '\\') return add(Token::Kind::name, begin, end);
+        std::string spliced(name);
+        for (std::size_t rest = skip_continuation(text_, end); rest != end && is_name_char(char_at(text_, rest));
+             rest = skip_continuation(text_, end)) {
+            end = end_of_name(rest);
+            spliced += text_.substr(rest, end - rest);
+        }
+        return add(Token::Kind::name, begin, end, spliced);
+    }
+
+    std::size_t read_punctuation(std::size_t at) {
+        if (text_[at] == '<' && char_at(text_, at + 1) == '<' && (tokens_.empty() || !tokens_.back().is("operator"))) {
+            // Visual Studio's formatter writes `<< <`, which nvcc accepts.
+            const std::size_t third = text_.find_first_not_of(" \t", at + 2);
+            if (char_at(text_, third) == '<') return add(Token::Kind::punctuation, at, third + 1, "<<<");
+        }
+        return add(Token::Kind::punctuation, at, at + punctuation_length(text_, at));
+    }
+
+    std::string_view text_;
+    Words& words_;
+    std::vector<Token>& tokens_;
+};
+
+bool closes_launch(Tokens tokens, std::size_t at) {
+    const auto angles = [&](std::size_t back) -> std::size_t {
+        return back <= at && (tokens[at - back].is('>') || tokens[at - back].is(">>")) ? tokens[at - back].text().size()
+                                                                                       : 0;
+    };
+    return at + 1 < tokens.size() && tokens[at + 1].is('(') && angles(0) > 0 && angles(1) > 0 &&
+           angles(0) + angles(1) + angles(2) >= 3;
+}
+
+} // namespace
+
+std::size_t skip_comment(std::string_view text, std::size_t at) {
+    if (text[at] != '/') return skip_continuation(text, at);
+    if (char_at(text, at + 1) == '/') return end_of_line_comment(text, at + 1);
+    if (char_at(text, at + 1) != '*') return at;
+    const std::size_t end = text.find("*/", at + 2);
+    return end == std::string_view::npos ? text.size() : end + 2;
+}
+
+std::size_t skip_literal(std::string_view text, std::size_t at) {
+    constexpr std::size_t longest_delimiter = 16;
+    if (opens_raw_string(text, at)) {
+        const std::string_view head = text.substr(at + 1, longest_delimiter + 1);
+        if (const std::size_t length = head.find('('); length != std::string_view::npos) {
+            const std::string closing = ')' + std::string(head.substr(0, length)) + '"';
+            const std::size_t end = text.find(closing, at);
+            return end == std::string_view::npos ? text.size() : end + closing.size();
+        }
+    }
+    const char quote = text[at];
+    for (++at; at < text.size() && text[at] != '\n';) {
+        if (text[at] == quote) return at + 1;
+        at = text[at] == '\\' ? std::max(at + 2, skip_continuation(text, at)) : at + 1;
+    }
+    return std::min(at, text.size());
+}
+
+bool lex(std::string_view text, std::size_t begin, Words& words, std::vector<Token>& tokens) {
+    Lexer lexer(text, words, tokens);
+    for (std::size_t at = begin; at < text.size();) {
+        const char c = text[at];
+        if (static_cast<unsigned char>(c) <= ' ') ++at;
+        else if (const std::size_t end = c == '/' || c == '\\' ? skip_comment(text, at) : at; end != at) at = end;
+        else if (tokens.size() >= most_tokens) return false;
+        else at = lexer.read_token(at);
+    }
+    return true;
+}
+
+void pair_brackets(std::span<Token> tokens) {
+    std::vector<std::size_t> open;
+    const auto pair_with_innermost = [&](std::size_t close) {
+        tokens[open.back()].partner = static_cast<std::int32_t>(close - open.back());
+        tokens[close].partner = -tokens[open.back()].partner;
+        open.pop_back();
+    };
+    const auto innermost_is = [&](auto bracket) { return !open.empty() && tokens[open.back()].is(bracket); };
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const Token& token = tokens[at];
+        if (token.kind != Token::Kind::punctuation) continue;
+        if (token.is('(') || token.is('[') || token.is('{') || token.is("<<<")) {
+            open.push_back(at);
+        } else if (token.is('}')) {
+            while (!open.empty() && !innermost_is('{'))
+                open.pop_back();
+            if (!open.empty()) pair_with_innermost(at);
+        } else if ((token.is(')') && innermost_is('(')) || (token.is(']') && innermost_is('[')) ||
+                   (innermost_is("<<<") && closes_launch(tokens, at))) {
+            pair_with_innermost(at);
+        }
+    }
+}
+
+} // namespace cudagen::source

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace cudagen {
+struct RemovedApi;
+struct LibraryApi;
+} // namespace cudagen
+
+namespace cudagen::source {
+
+/// What a name means wherever it stands.
+enum class Role : std::uint8_t {
+    none,
+    /// Begins a statement or an expression: `return`, `sizeof`.
+    keyword,
+    /// `int`, `unsigned`, `auto`.
+    basic_type,
+    /// Stands in a declaration without being its type: `static`, `struct`, `__device__`.
+    specifier,
+    /// A specifier that takes parentheses: `__launch_bounds__`, `alignas`.
+    attribute,
+    /// `threadIdx` and its kin.
+    index_variable,
+    /// Named like a function of the CUDA runtime.
+    runtime_function,
+};
+
+/// The text of a token. There is one Word for each spelling, so words compare by address.
+struct Word {
+    std::string text;
+    /// Dense, for tables. It depends on the order of reading, so it must never decide an order.
+    std::uint32_t id = 0;
+    Role role = Role::none;
+    const RemovedApi* removed = nullptr;
+    const LibraryApi* library = nullptr;
+};
+
+/// Owns every Word. Thread-safe.
+class Words {
+public:
+    Words();
+    Words(const Words&) = delete;
+    Words& operator=(const Words&) = delete;
+    ~Words();
+
+    const Word* intern(std::string_view text);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace cudagen::source

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "project/source/outline/outline.h"
+#include "support/once_map.h"
+
+#include <functional>
+
+namespace cudagen::source {
+
+struct IncludedFile {
+    std::shared_ptr<const Outline> outline;
+    bool certain = true;
+
+    bool operator==(const IncludedFile&) const = default;
+};
+
+struct Unit;
+
+/// A function as one unit sees it.
+struct FunctionInUnit {
+    const Unit* unit = nullptr;
+    const Outline* outline = nullptr;
+    const Function* function = nullptr;
+    /// Both the function and the inclusion of its file are certain.
+    bool certain = true;
+
+    const Function* operator->() const { return function; }
+};
+
+/// A source with all that it includes. Configurations and projects in which it comes out the same share one.
+struct Unit {
+    /// Keeps alive what the tokens point to.
+    std::shared_ptr<const Words> words;
+    /// The source itself is the first.
+    std::vector<IncludedFile> files;
+    /// The headers that are not among the project's files.
+    std::vector<Mention> external_headers;
+    /// From `#pragma comment(lib)`. A name that is not known is empty.
+    std::vector<Mention> libraries;
+    /// Only headers of the system and the toolkit are out of view.
+    bool complete = true;
+
+    [[nodiscard]] const SourceFile& file() const { return *files.front().outline->file; }
+    /// Definitions and declarations.
+    [[nodiscard]] std::vector<FunctionInUnit> functions_named(const Word* name) const;
+    [[nodiscard]] std::vector<FunctionInUnit> definitions_of(const Word* name) const;
+    [[nodiscard]] std::vector<FunctionInUnit> callers_of(const Word* name) const;
+    [[nodiscard]] std::vector<const Global*> globals_named(const Word* name) const;
+    /// Whether the project's own code declares the name, outside any function.
+    [[nodiscard]] bool declares(const Word* name) const;
+
+    /// Whether certain calls lead to the function from one for which `is_start` holds. It may be that one itself.
+    [[nodiscard]] bool is_reached(const FunctionInUnit& function, bool (*is_start)(const Function&)) const;
+    /// Whether the compiler certainly makes code for it, so that what it calls has to be linked.
+    [[nodiscard]] bool is_emitted(const FunctionInUnit& function) const;
+    /// Visits the certain calls of the runtime and the toolkit's libraries in emitted host code.
+    void for_each_toolkit_call(const std::function<void(const Function&, const Call&)>& visit) const;
+
+    /// The result of `analyse(*this)`, which is worked out once. Thread-safe.
+    template <auto analyse> [[nodiscard]] const auto& analysis() const {
+        using Result = decltype(analyse(*this));
+        // One for each analysis, and not const, so that no linker folds two into one.
+        static char key = 0;
+        const auto& result = analyses_.get(&key, [&] { return std::make_shared<const Result>(analyse(*this)); });
+        return *static_cast<const Result*>(result.get());
+    }
+
+private:
+    mutable OnceMap<const void*, std::shared_ptr<const void>> analyses_;
+};
+
+} // namespace cudagen::source

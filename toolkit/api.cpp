@@ -1,0 +1,116 @@
+#include "toolkit/api.h"
+
+#include "support/strings.h"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+namespace cudagen {
+namespace {
+
+constexpr auto library_apis = std::to_array<LibraryApi>({
+    {"cuBLASLt", "cublasLt", false, "cublasLt", "cublasLt"},
+    {"cuBLAS", "cublas", false, "cublas", "cublas"},
+    {"cuFFT", "cufft", false, "cufft", "cufft"},
+    {"cuRAND", "curand", false, "curandCreate curandDestroy curandGenerate curandGet curandSet", "curand"},
+    {"cuSPARSE", "cusparse", false, "cusparse", "cusparse cusolverSp"},
+    {"cuSOLVER", "cusolver", false, "cusolverDn cusolverSp cusolverRf", "cusolver"},
+    {"NPP", "npp", true, "nppi npps nppGet nppSet", "npp"},
+    {"nvJPEG", "nvjpeg", false, "nvjpeg", "nvjpeg.h"},
+    {"NVRTC", "nvrtc", false, "nvrtc", "nvrtc.h"},
+    {"the driver API", "cuda", false,
+     "cuInit cuDevice cuDriverGet cuCtx cuModule cuLibrary cuMemcpy cuMemset cuMem cuLaunch cuStream cuEvent cuFunc "
+     "cuLink cuGetError "
+     "cuGraphics cuGraph cuArray cuTexObject cuTexRef cuOccupancy cuPointer",
+     "cuda.h cudaGL.h"},
+});
+
+constexpr std::string_view runtime_prefixes =
+    "cudaMalloc cudaFree cudaMemcpy cudaMemset cudaMemGetInfo cudaMemPrefetch cudaMemAdvise cudaHostAlloc "
+    "cudaHostRegister cudaHostUnregister cudaHostGet cudaGetDevice cudaSetDevice cudaDeviceSynchronize "
+    "cudaDeviceReset cudaDeviceGet cudaDeviceSet cudaThreadSynchronize cudaThreadExit cudaStreamCreate "
+    "cudaStreamDestroy cudaStreamSynchronize cudaStreamQuery cudaStreamWaitEvent cudaEventCreate cudaEventDestroy "
+    "cudaEventRecord cudaEventSynchronize cudaEventQuery cudaEventElapsedTime cudaGetLastError cudaPeekAtLastError "
+    "cudaGetErrorString cudaGetErrorName cudaRuntimeGetVersion cudaDriverGetVersion cudaLaunchKernel cudaGraphLaunch "
+    "cudaGraphicsMapResources cudaGraphicsGLRegister cudaCreateTextureObject cudaBindTexture";
+
+constexpr std::string_view toolkit_headers =
+    "builtin_types.h channel_descriptor.h cooperative_groups.h cuComplex.h cublas.h cublasLt.h cublasXt.h cublas_api.h "
+    "cublas_v2.h cuda.h cudaD3D9.h cudaD3D10.h cudaD3D11.h cudaEGL.h cudaGL.h cudaProfiler.h cudaTypedefs.h "
+    "cuda_bf16.h cuda_d3d9_interop.h cuda_d3d10_interop.h cuda_d3d11_interop.h cuda_device_runtime_api.h "
+    "cuda_egl_interop.h cuda_fp16.h cuda_fp8.h cuda_gl_interop.h cuda_occupancy.h cuda_pipeline.h "
+    "cuda_profiler_api.h cuda_runtime.h cuda_runtime_api.h cuda_surface_types.h cuda_texture_types.h cufft.h "
+    "cufftXt.h cufftw.h curand.h curand_kernel.h cusolverDn.h cusolverRf.h cusolverSp.h cusparse.h cusparse_v2.h "
+    "device_atomic_functions.h device_functions.h device_launch_parameters.h device_types.h driver_functions.h "
+    "driver_types.h host_defines.h library_types.h math_constants.h math_functions.h mma.h npp.h nppcore.h "
+    "nppdefs.h nppi.h npps.h nvJitLink.h nvjpeg.h nvrtc.h surface_functions.h texture_fetch_functions.h "
+    "texture_types.h vector_functions.h vector_types.h";
+
+// From the guards in the toolkit's sm_*.h headers, and the programming guide's table of capabilities.
+constexpr auto device_features = std::to_array<DeviceFeature>({
+    {"printf malloc free __ballot __syncthreads_count __syncthreads_and __syncthreads_or __threadfence_system", 20},
+    {"atomicAdd atomicSub atomicExch atomicMin atomicMax atomicInc atomicDec atomicCAS atomicAnd atomicOr atomicXor",
+     11},
+    {"__shfl __shfl_up __shfl_down __shfl_xor", 30},
+    {"__ldg __funnelshift_l __funnelshift_r", 32},
+    {"__hadd2 __hsub __hsub2 __hmul __hmul2 __hdiv __hneg __heq __hgt __hlt __hge __hle", 53, {12, 2}},
+    {"__hfma __hfma2 hexp hlog hsqrt hrsqrt hrcp hsin hcos", 53},
+    {"atomicAdd_block atomicAdd_system atomicCAS_block atomicCAS_system atomicExch_block atomicExch_system", 60},
+    {"__dp4a __dp2a_lo __dp2a_hi", 61},
+    {"__match_any_sync __match_all_sync __nanosleep mma_sync", 70},
+    {"__reduce_add_sync __reduce_min_sync __reduce_max_sync __reduce_and_sync __reduce_or_sync __reduce_xor_sync", 80},
+});
+
+/// The rest of the name after the first of the prefixes that it has.
+std::optional<std::string_view> after_prefix(std::string_view name, std::string_view prefixes) {
+    while (!prefixes.empty()) {
+        const std::string_view prefix = prefixes.substr(0, prefixes.find(' '));
+        if (name.starts_with(prefix)) return name.substr(prefix.size());
+        prefixes.remove_prefix(std::min(prefix.size() + 1, prefixes.size()));
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+const LibraryApi* library_of_function(std::string_view name) {
+    if (!after_prefix(name, "cu npp nv") || name.ends_with("_t")) return nullptr;
+    for (const LibraryApi& api : library_apis) {
+        const auto rest = after_prefix(name, api.prefixes);
+        // `cublasSgemm` is the library's; `cublas_handle` and `cublasinit` are not.
+        if (rest && (rest->empty() || to_lower(rest->front()) != rest->front())) return &api;
+    }
+    return nullptr;
+}
+
+bool is_runtime_function(std::string_view name) {
+    return name.starts_with("cuda") && after_prefix(name, runtime_prefixes).has_value();
+}
+
+bool is_toolkit_header(std::string_view header) {
+    static const auto names = split_words(toolkit_headers);
+    return std::ranges::find(names, header) != names.end() || !template_library_of(header).empty() ||
+           header.starts_with("cooperative_groups/");
+}
+
+std::string_view template_library_of(std::string_view header) {
+    if (header.starts_with("thrust/")) return "Thrust";
+    if (header.starts_with("cub/")) return "CUB";
+    // Projects have folders named cuda too, but their files have extensions.
+    return header.starts_with("cuda/") && !contains(header, ".") ? "libcu++" : "";
+}
+
+const DeviceFeature* find_device_feature(std::string_view function) {
+    static const auto by_name = [] {
+        std::unordered_map<std::string_view, const DeviceFeature*> index;
+        for (const DeviceFeature& feature : device_features)
+            for (const auto name : split_words(feature.functions))
+                index.emplace(name, &feature);
+        return index;
+    }();
+    const auto found = by_name.find(function);
+    return found != by_name.end() ? found->second : nullptr;
+}
+
+} // namespace cudagen

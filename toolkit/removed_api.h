@@ -1,0 +1,38 @@
+#pragma once
+
+#include "support/version.h"
+
+#include <span>
+#include <string_view>
+
+namespace cudagen {
+
+/// Something that source code can no longer use from a certain toolkit on.
+struct RemovedApi {
+    enum class Kind {
+        /// A function, a type or a constant.
+        name,
+        /// A member of cudaDeviceProp.
+        device_property,
+        /// A template for variables at file scope.
+        reference_type,
+        /// A function that still exists, but no longer with `old_arguments` arguments.
+        signature,
+        header,
+    };
+
+    std::string_view name;
+    Kind kind = Kind::name;
+    Version removed_in;
+    /// What to do instead.
+    std::string_view advice;
+    /// A name that can simply take its place; empty if there is none.
+    std::string_view successor;
+    int old_arguments = 0;
+};
+
+std::span<const RemovedApi> removed_apis();
+/// Null for any other name.
+const RemovedApi* find_removed_api(std::string_view name);
+
+} // namespace cudagen
