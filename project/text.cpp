@@ -12,8 +12,6 @@ namespace cudagen {
 namespace {
 
 // A marker is `open cause close`, or `open cause or_else entry close` for a possible entry.
-constexpr char marker_open = '\x01';
-constexpr char marker_close = '\x02';
 constexpr char marker_space = '\x03';
 constexpr char marker_or_else = '\x04';
 

@@ -9,6 +9,10 @@
 
 namespace cudagen {
 
+/// The two ends of a marker for an unknown part.
+inline constexpr char marker_open = '\x01';
+inline constexpr char marker_close = '\x02';
+
 /// A string that remembers where each part came from, and which parts are not known.
 ///
 /// An unknown part is a marker inside the characters, so it survives concatenation and splitting. A marker holds
@@ -24,6 +28,8 @@ public:
     [[nodiscard]] bool empty() const { return chars_.empty(); }
     [[nodiscard]] std::size_t size() const { return chars_.size(); }
     [[nodiscard]] bool known() const;
+    /// The bytes that a copy takes, origins included.
+    [[nodiscard]] std::size_t footprint() const { return chars_.size() + (segments_.size() * sizeof(Segment)); }
 
     /// Throws an InputError past the limit for one value.
     Text& operator+=(const Text& other);

@@ -16,11 +16,16 @@ public:
 /// A fault at a known place in an input file. The message leaves the place out.
 class InputError : public Error {
 public:
-    InputError(const Span& where, const std::string& message) : Error(message), where_(where) {}
+    InputError(const Span& where, const std::string& message);
     [[nodiscard]] const Span& where() const { return where_; }
+    /// Unlike where(), these two stay valid after the FileCache has gone.
+    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] int line() const { return line_; }
 
 private:
     Span where_;
+    std::string path_;
+    int line_ = 0;
 };
 
 } // namespace cudagen

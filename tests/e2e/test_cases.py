@@ -1,0 +1,27 @@
+"""Whole projects in a faulty and a repaired form, from tests/cases/."""
+
+import shlex
+
+import pytest
+from tools import REPOSITORY
+
+CASES = sorted((REPOSITORY / "tests/cases").iterdir())
+
+
+def read_case(case):
+    """The rule that bad/ must draw, and the arguments for lint."""
+    fields = dict(line.split(":", 1) for line in (case / "case.txt").read_text().splitlines())
+    return fields["rule"].strip(), shlex.split(fields["args"])
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_the_fault_is_found_and_its_repair_is_clean(cudagen, case):
+    rule, arguments = read_case(case)
+    findings = cudagen.json("lint", *arguments, cwd=case / "bad", expect=1)["findings"]
+    assert rule in {finding["rule"] for finding in findings if finding["severity"] != "note"}
+    cudagen("lint", *arguments, cwd=case / "good", expect=0)
+
+
+def test_the_report_is_the_same_for_any_number_of_jobs(cudagen):
+    reports = {cudagen("lint", REPOSITORY / "tests/cases", "--jobs", jobs, expect=1).stdout for jobs in (1, 2, 7)}
+    assert len(reports) == 1

@@ -1,0 +1,101 @@
+#include "support/encoding.h"
+#include "support/error.h"
+#include "support/json.h"
+#include "support/source_file.h"
+#include "support/strings.h"
+#include "support/version.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace cudagen {
+namespace {
+
+using Kind = Encoding::Kind;
+
+TEST(Encoding, IsDetected) {
+    using namespace std::string_view_literals;
+    EXPECT_EQ(detect_encoding("plain"), Encoding{});
+    EXPECT_EQ(detect_encoding("\xEF\xBB\xBF<a/>"), (Encoding{Kind::utf8, true}));
+    EXPECT_EQ(detect_encoding("\xFF\xFE<\0a\0"sv), (Encoding{Kind::utf16le, true}));
+    EXPECT_EQ(detect_encoding("\0<\0a"sv), Encoding{Kind::utf16be});
+    EXPECT_EQ(detect_encoding("caf\xE9"), (Encoding{Kind::code_page, false, 1252}));
+    EXPECT_EQ(detect_encoding("<?xml version='1.0' encoding='windows-1251'?>\xC4"),
+              (Encoding{Kind::code_page, false, 1251}));
+    EXPECT_EQ(detect_encoding("<?xml version='1.0' encoding='gb2312'?><a/>"), (Encoding{Kind::code_page, false, 936}));
+}
+
+TEST(Encoding, CodePagesDecode) {
+    EXPECT_EQ(decode("\x80 caf\xE9", {Kind::code_page, false, 1252}), "€ café");
+    EXPECT_EQ(decode("\xC4\xE0", {Kind::code_page, false, 1251}), "Да");
+    EXPECT_EQ(decode("\xD6\xD0z", {Kind::code_page, false, 936}), "中z");
+    EXPECT_EQ(encode("中", {Kind::code_page, false, 1252}), std::nullopt);
+}
+
+TEST(Encoding, EveryOffsetMapsBackToItsBytes) {
+    const std::vector<std::pair<Encoding, std::u32string>> alphabets{{{Kind::utf8}, U"a\né中😀"},
+                                                                     {{Kind::utf16le}, U"a\né中😀"},
+                                                                     {{Kind::utf16be}, U"a\né中😀"},
+                                                                     {{Kind::code_page, false, 1252}, U"a\né€"},
+                                                                     {{Kind::code_page, false, 936}, U"a\n中文"}};
+    std::mt19937 random(1);
+    for (const auto& [encoding, alphabet] : alphabets) {
+        std::string text;
+        std::vector<std::size_t> boundaries;
+        for (int i = 0; i < 60; ++i) {
+            boundaries.push_back(text.size());
+            append_utf8(text, alphabet[random() % alphabet.size()]);
+        }
+        const std::string bytes = encode(text, encoding).value();
+        ASSERT_EQ(decode(bytes, encoding), text);
+        for (const std::size_t offset : boundaries)
+            EXPECT_EQ(bytes.substr(0, byte_offset(bytes, encoding, offset)), encode(text.substr(0, offset), encoding));
+    }
+}
+
+TEST(Encoding, PrintableTextCannotDriveATerminal) {
+    EXPECT_EQ(printable("a\x1B[2J\tb\n\xC2\x9B\xFF"), "a\uFFFD[2J\tb\uFFFD\uFFFD\uFFFD");
+    EXPECT_EQ(printable("é\n", true), "é\n");
+}
+
+TEST(SourceFile, CountsLinesOfEveryEndingAndColumnsInCharacters) {
+    const SourceFile file("/a", "\xEF\xBB\xBFone\r\ntwo\rthré€x\nfour");
+    const std::size_t offset = file.text().find('x');
+    EXPECT_EQ(file.position(offset).line, 3);
+    EXPECT_EQ(file.position(offset).column, 6);
+    EXPECT_EQ(file.line_at(offset), "thré€x");
+    EXPECT_EQ(file.bytes()[file.byte_offset(offset)], 'x');
+}
+
+TEST(SourceFile, MergeConflictsNeedBothMarkersAtTheStartOfALine) {
+    EXPECT_THROW(refuse_merge_conflict(SourceFile("/a", "x\n<<<<<<< HEAD\n=======\n>>>>>>> b\n")), InputError);
+    EXPECT_NO_THROW(refuse_merge_conflict(SourceFile("/a", "# <<<<<<< banner\n# >>>>>>>\n")));
+}
+
+TEST(Strings, SplitJoinAndSuggest) {
+    EXPECT_EQ(split("a;;b", ';'), (std::vector<std::string_view>{"a", "", "b"}));
+    EXPECT_EQ(split_words(" a ;; b c;", ";"), (std::vector<std::string_view>{"a", "b c"}));
+    EXPECT_EQ(join_in_words({"a", "b", "c"}, "or"), "a, b or c");
+    EXPECT_EQ(closest_word("tolkit", {"gpus", "toolkit"}), "toolkit");
+    EXPECT_EQ(closest_word("banana", {"gpus", "toolkit"}), std::nullopt);
+    EXPECT_EQ(parse_int("12x"), std::nullopt);
+}
+
+TEST(Version, ComparesByNumber) {
+    EXPECT_GT(Version::parse("12.10"), Version::parse("12.9"));
+    EXPECT_EQ(Version::parse("3.25.2").value().str(), "3.25.2");
+    for (const char* bad : {"", "12.", "-1.0", "v12", "1.x"})
+        EXPECT_EQ(Version::parse(bad), std::nullopt) << bad;
+}
+
+TEST(Json, KeepsOrderAndEscapesControls) {
+    const std::string text = Json::object().set("z", "\x1B\x7F\xC2\x9B").set("a", std::optional<int>()).dump();
+    EXPECT_EQ(text, "{\n  \"z\": \"\\u001b\\u007f\\u009b\",\n  \"a\": null\n}\n");
+    EXPECT_EQ(Json::parse(text).dump(), text);
+    EXPECT_THROW(Json::parse("{\"a\": }"), Error);
+    EXPECT_THROW(Json::parse(std::string(500, '[') + std::string(500, ']')), Error);
+}
+
+} // namespace
+} // namespace cudagen
