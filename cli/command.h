@@ -28,6 +28,8 @@ struct Option {
     std::string help;
     std::vector<std::string> choices;
     bool required = false;
+    /// What it takes when it is given without a value; empty if it needs one.
+    std::string implicit_value;
 
     // One of these receives the value.
     bool* flag = nullptr;

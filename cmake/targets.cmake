@@ -7,6 +7,8 @@ else()
     -Wno-missing-field-initializers $<$<BOOL:${CUDAGEN_WERROR}>:-Werror>)
   # GCC 12 and 13 see overlaps and overflows in ordinary std::string and std::optional code once it is inlined.
   target_compile_options(cudagen_warnings INTERFACE "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+  # Clang 19 blames us for what std::stable_sort of libstdc++ 12 calls.
+  target_compile_options(cudagen_warnings INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
   # In a unity batch, GCC takes every source file for a header.
   target_compile_options(cudagen_warnings INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()

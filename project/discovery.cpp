@@ -80,7 +80,7 @@ DiscoveredFiles discover(const std::vector<std::string>& inputs, const ReadOptio
     }
     for (auto* list : {&found.visual_studio, &found.cmake, &found.lone_sources, &found.skipped_build_trees}) {
         std::ranges::sort(*list);
-        list->erase(std::unique(list->begin(), list->end()), list->end());
+        list->erase(std::ranges::unique(*list).begin(), list->end());
     }
     return found;
 }

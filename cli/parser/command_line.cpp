@@ -30,7 +30,8 @@ void declare(CLI::App& app, const Option& option) {
         app.add_flag_callback(option.names, [flag = option.flag] { *flag = true; }, option.help);
         return;
     }
-    const auto store = [&option](const CLI::results_t& values) {
+    const auto store = [&option](CLI::results_t values) {
+        if (values.empty()) values.push_back(option.implicit_value);
         if (option.list != nullptr) *option.list = values;
         if (option.text != nullptr) *option.text = values.back();
         if (option.number != nullptr) *option.number = parse_int(values.back());
@@ -46,6 +47,7 @@ void declare(CLI::App& app, const Option& option) {
         app.add_option(option.names, CLI::callback_t(store), option.help)->required(option.required);
     if (!positional)
         declared->option_text(option.choices.empty() ? option.value_name : join(option.choices, "|"))->take_all();
+    if (!option.implicit_value.empty()) declared->expected(0, 1)->default_str(option.implicit_value);
     if (positional && option.list != nullptr) declared->expected(1, -1)->allow_extra_args();
 }
 
