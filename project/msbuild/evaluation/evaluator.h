@@ -1,0 +1,21 @@
+#pragma once
+
+#include "project/msbuild/evaluation/evaluation.h"
+
+#include <memory>
+
+namespace cudagen::msbuild {
+
+/// The global properties of one evaluation, besides those of `-D`.
+struct Globals {
+    std::string configuration;
+    std::string platform;
+    /// The solution that builds the project; empty for none.
+    std::string solution;
+};
+
+/// Evaluates properties and imports, then item definitions, then items, as MSBuild does.
+/// Throws an InputError for a project that MSBuild would refuse, or that passes a limit.
+std::unique_ptr<Evaluation> evaluate(Session& session, const Script& project, const Globals& globals);
+
+} // namespace cudagen::msbuild

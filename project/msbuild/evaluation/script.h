@@ -1,0 +1,26 @@
+#pragma once
+
+#include "project/xml/document.h"
+#include "support/strings.h"
+
+#include <unordered_set>
+
+namespace cudagen::msbuild {
+
+using NameSet = std::unordered_set<std::string_view, CaselessHash, CaselessEqual>;
+
+/// One MSBuild file, parsed and checked, as every evaluation that imports it shares it.
+struct Script {
+    /// Throws an InputError for a file that MSBuild would refuse to load.
+    explicit Script(const SourceFile& source);
+
+    const SourceFile& file;
+    xml::Element root;
+    /// The properties that it assigns, under whatever condition, and those that only switch on an optional import.
+    NameSet declared;
+};
+
+/// The value that a property or metadata element gives: its text, or nothing if that is all white space.
+Text content_of(const xml::Element& element);
+
+} // namespace cudagen::msbuild
