@@ -40,7 +40,8 @@ struct Intent {
         nvcc_arguments,
         /// One argument for the host compiler, passed through nvcc.
         host_arguments,
-        /// "86" for machine code and PTX, "sm_86" or "compute_86" for one of them.
+        /// "86" for machine code and PTX, "sm_86" or "compute_86" for one of them. What is appended to a default
+        /// takes its place. `old_value` is the architecture ("30"); a malformed entry is replaced as text.
         architectures,
         /// "MT", "MTd", "MD" or "MDd", for the files that nvcc compiles.
         cuda_c_runtime,
@@ -62,10 +63,13 @@ struct Intent {
         compiler,
         /// Give `source` an object file of its own; `value` is a file name that is unique in the target.
         object_file,
-        /// `remove` stops building CUDA in this configuration.
+        /// `remove` drops this configuration. `set` makes the solution's mapping at `at` pick `value`,
+        /// "Release|x64", instead.
         configuration,
         /// Bring CUDA in: the imports that are lacking, or the CMake language. `value` is the version.
         cuda_support,
+        /// `append` adds the file at this absolute path. A .cu is built only in the configurations that ask for it.
+        sources,
     };
 
     Action action = Action::set;

@@ -16,15 +16,6 @@ namespace {
 constexpr std::string_view bold = "1";
 constexpr std::string_view blue = "1;34";
 
-std::string painted(std::string_view text, std::string_view colour, const TextStyle& style) {
-    return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", colour, text) : std::string(text);
-}
-
-std::string_view colour_of(Severity severity) {
-    constexpr std::array<std::string_view, 3> colours{"1;36", "1;33", "1;31"};
-    return colours.at(static_cast<std::size_t>(severity));
-}
-
 /// The nearest offset at or before `offset` that is not inside a UTF-8 sequence.
 std::size_t character_start(std::string_view text, std::size_t offset) {
     if (offset >= text.size()) return text.size();
@@ -85,10 +76,6 @@ std::string help_of(const Finding& finding) {
                                 : fmt::format("{} ({} does this)", finding.help, option);
 }
 
-std::string labelled(std::string_view label, std::string_view text, const TextStyle& style) {
-    return text.empty() ? "" : fmt::format("{} {}\n", painted(label, bold, style), printable(text));
-}
-
 std::string summary_text(const LintResult& result) {
     std::vector<std::string> counts;
     for (const Severity severity : {Severity::error, Severity::warning, Severity::note})
@@ -107,6 +94,19 @@ std::string summary_text(const LintResult& result) {
 }
 
 } // namespace
+
+std::string painted(std::string_view text, std::string_view colour, const TextStyle& style) {
+    return style.colour ? fmt::format("\x1b[{}m{}\x1b[0m", colour, text) : std::string(text);
+}
+
+std::string_view colour_of(Severity severity) {
+    constexpr std::array<std::string_view, 3> colours{"1;36", "1;33", "1;31"};
+    return colours.at(static_cast<std::size_t>(severity));
+}
+
+std::string labelled(std::string_view label, std::string_view text, const TextStyle& style) {
+    return text.empty() ? "" : fmt::format("{} {}\n", painted(label, bold, style), printable(text));
+}
 
 std::string note_of(const Finding& finding, std::string_view folder) {
     std::vector<std::string> parts;

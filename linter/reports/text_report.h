@@ -11,6 +11,12 @@ struct TextStyle {
     bool colour = false;
 };
 
+/// `colour` is an SGR parameter such as "1;31". The text is not made printable.
+std::string painted(std::string_view text, std::string_view colour, const TextStyle& style);
+std::string_view colour_of(Severity severity);
+/// A line with a bold label; empty for an empty text.
+std::string labelled(std::string_view label, std::string_view text, const TextStyle& style);
+
 /// Each finding with its source line, notes and help, and an empty line after it.
 std::string findings_text(const std::vector<Finding>& findings, const TextStyle& style);
 

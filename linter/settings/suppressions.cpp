@@ -1,0 +1,172 @@
+#include "linter/settings/suppressions.h"
+
+#include "linter/settings/rule_selection.h"
+#include "project/cmake/syntax/script.h"
+#include "project/source/unit.h"
+#include "project/xml/document.h"
+#include "support/error.h"
+#include "support/paths.h"
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+namespace cudagen {
+namespace {
+
+/// One rule name in a comment.
+struct Suppression {
+    Span name;
+    /// Empty if the name is no rule's.
+    std::vector<const Rule*> rules;
+    Span covered;
+    bool used = false;
+};
+
+/// The elements or commands of a build file, by where they begin. Empty for a source, and for a file that is broken.
+using Statements = std::map<std::uint32_t, Span>;
+
+void add_elements(const xml::Element& element, Statements& statements) {
+    statements.emplace(element.span.begin, element.span);
+    for (const xml::Element& child : element.children)
+        add_elements(child, statements);
+}
+
+Statements statements_of(const SourceFile& file) {
+    Statements statements;
+    try {
+        if (is_one_of_ignoring_case(paths::extension(file.path()), {".txt", ".cmake"}))
+            for (const cmake::Command& command : cmake::parse_script(file).commands)
+                statements.emplace(command.span.begin, command.span);
+        else if (trim(file.text()).starts_with('<')) add_elements(xml::parse(file), statements);
+    } catch (const InputError&) {
+        return {};
+    }
+    return statements;
+}
+
+bool is_comment_line(std::string_view line) {
+    return line.starts_with("//") || line.starts_with("/*") || line.starts_with('*') || line.starts_with("<!--") ||
+           line.starts_with("# ") || line == "#";
+}
+
+/// What follows a comment that has its line to itself.
+Span statement_after(const Span& comment_line, const Statements& statements) {
+    const SourceFile& file = *comment_line.file;
+    const std::string_view text = file.text();
+    std::size_t begin = text.find_first_not_of(" \t\r\n", comment_line.end);
+    const auto is_comment_at = [&](std::size_t at) { return is_comment_line(trim(file.line_at(at))); };
+    while (begin != std::string_view::npos && is_comment_at(begin))
+        begin = text.find_first_not_of(" \t\r\n", file.span_of(file.line_at(begin)).end);
+    if (begin == std::string_view::npos) return comment_line;
+    if (const auto statement = statements.find(static_cast<std::uint32_t>(begin)); statement != statements.end())
+        return statement->second;
+    const bool is_code = statements.empty() && text[begin] != '#' && !paths::has_extension(file.path(), ".sln");
+    const std::size_t end = is_code ? std::min(text.find_first_of(";{", begin), text.size()) : begin;
+    return file.span(begin, file.span_of(file.line_at(end)).end);
+}
+
+/// The line's text before the comment that holds `at`; nothing if no comment starts right before it.
+std::optional<std::string_view> code_before_comment(const SourceFile& file, std::size_t at) {
+    const std::string_view line = file.line_at(at);
+    const std::string_view before = trim(line.substr(0, at - file.span_of(line).begin));
+    for (const std::string_view opener : {"<!--", "//", "/*", "#"})
+        if (before.ends_with(opener)) return before.substr(0, before.size() - opener.size());
+    return std::nullopt;
+}
+
+std::vector<Suppression> suppressions_in(const SourceFile& file) {
+    constexpr std::string_view marker = "cudagen:";
+    const std::string_view text = file.text();
+    std::vector<Suppression> found;
+    std::optional<Statements> statements;
+    for (std::size_t at = text.find(marker); at != std::string_view::npos; at = text.find(marker, at + 1)) {
+        const Span line = file.span_of(file.line_at(at));
+        const std::string_view rest = trim(text.substr(at + marker.size(), line.end - at - marker.size()));
+        const auto code = code_before_comment(file, at);
+        if (!code || !rest.starts_with("ignore")) continue;
+        if (!statements) statements = statements_of(file);
+        Span covered = code->empty() ? statement_after(line, *statements) : line;
+        if (rest.starts_with("ignore-file")) covered = file.span(0, text.size());
+        const std::size_t open = rest.find('[');
+        const std::size_t close = rest.find(']', open);
+        const auto names = close == std::string_view::npos
+                               ? std::vector<std::string_view>{}
+                               : split_words(rest.substr(open + 1, close - open - 1), ", \t");
+        if (names.empty()) found.push_back({file.span_of(rest.substr(0, 0)), {}, covered});
+        for (const std::string_view name : names)
+            found.push_back({file.span_of(name), rules_named(name), covered});
+        at = line.end;
+    }
+    return found;
+}
+
+/// The files of the projects that the rules have judged, each with the first such project.
+std::map<const SourceFile*, std::string_view> judged_files(const Workspace& workspace) {
+    std::map<const SourceFile*, std::string_view> files;
+    std::unordered_set<const source::Unit*> units;
+    const auto add_target = [&](const Target& target, const std::string& project) {
+        files.emplace(target.origin.span.file, project);
+        for (const Source& listed : target.sources)
+            if (listed.code && units.insert(listed.code.get()).second)
+                for (const source::IncludedFile& included : listed.code->files)
+                    files.emplace(included.outline->file, project);
+    };
+    for (const auto& project : workspace.projects)
+        for (const Configuration& configuration : project->configurations) {
+            if (!project->requested || !configuration.uses_cuda) continue;
+            files.emplace(configuration.origin.span.file, project->path);
+            for (const Target& target : configuration.targets)
+                add_target(target, project->path);
+        }
+    files.erase(nullptr);
+    return files;
+}
+
+std::string why_unused(const Suppression& suppression) {
+    const std::string_view name = text_of(suppression.name);
+    if (name.empty()) return "this suppression names no rule; write cudagen: ignore[RULE]";
+    if (suppression.rules.empty()) return fmt::format("'{}' is not a rule, so this suppresses nothing", name);
+    return fmt::format("there is no finding of {} here to suppress", name);
+}
+
+} // namespace
+
+void apply_suppressions(const Workspace& workspace, const LintOptions& options, std::vector<Finding>& findings) {
+    std::map<const SourceFile*, std::vector<Suppression>> by_file;
+    const auto suppressions_of = [&](const SourceFile* file) -> std::vector<Suppression>& {
+        const auto known = by_file.find(file);
+        return known != by_file.end() ? known->second : by_file[file] = suppressions_in(*file);
+    };
+    const auto is_suppressed = [&](const Finding& finding) {
+        bool suppressed = false;
+        for (Suppression& suppression : suppressions_of(finding.where.file))
+            if (suppression.covered.begin <= finding.where.begin && finding.where.begin <= suppression.covered.end &&
+                std::ranges::find(suppression.rules, finding.rule) != suppression.rules.end())
+                suppressed = suppression.used = true;
+        return suppressed;
+    };
+    std::erase_if(findings, is_suppressed);
+
+    const auto ran = [&](const Rule* rule) { return std::ranges::find(options.rules, rule) != options.rules.end(); };
+    const Rule* unused = find_rule("unused-suppression");
+    if (!ran(unused)) return;
+    for (const auto& [file, project] : judged_files(workspace))
+        for (const Suppression& suppression : suppressions_of(file))
+            if (!suppression.used && (suppression.rules.empty() || std::ranges::any_of(suppression.rules, ran)))
+                findings.push_back({.rule = unused,
+                                    .severity = unused->severity,
+                                    .where = suppression.name,
+                                    .subject = std::string(text_of(suppression.name)),
+                                    .message = why_unused(suppression),
+                                    .help = "correct the comment, or remove it",
+                                    .projects = {std::string(project)}});
+    std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+        return std::pair<std::string_view, std::uint32_t>(finding.where.file->path(), finding.where.begin);
+    });
+}
+
+} // namespace cudagen

@@ -1,0 +1,142 @@
+#include "project/edit/architecture_syntax.h"
+
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+namespace cudagen::edit {
+namespace {
+
+enum class ArchitectureSyntax { unknown, number, dotted, name, pair, flag };
+
+std::string_view number_of(std::string_view value) { return value.substr(value.find('_') + 1); }
+
+ArchitectureSyntax syntax_of(std::string_view entry) {
+    if (entry.find_first_of("$%") != std::string_view::npos) return ArchitectureSyntax::unknown;
+    if (entry.starts_with('-'))
+        return contains(entry, "sm_") || contains(entry, "compute_") ? ArchitectureSyntax::flag
+                                                                     : ArchitectureSyntax::unknown;
+    if (GpuCode::parse(entry)) return ArchitectureSyntax::name;
+    if (istarts_with(entry, "compute_") && contains(entry, ",")) return ArchitectureSyntax::pair;
+    if (Architecture::parse(entry.substr(0, entry.find('-')))) return ArchitectureSyntax::number;
+    if (contains(entry, ".") && Version::parse(entry.substr(0, entry.find('+')))) return ArchitectureSyntax::dotted;
+    return ArchitectureSyntax::unknown;
+}
+
+/// Gives every `sm_`, `compute_` and `lto_` in the text another number.
+std::string renumbered(std::string_view text, std::string_view number) {
+    std::string result;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        result += text[at];
+        if (text[at] != '_' || at + 1 == text.size() || !is_digit(text[at + 1])) continue;
+        while (at + 1 < text.size() && is_word_char(text[at + 1]))
+            ++at;
+        result += number;
+    }
+    return result;
+}
+
+Origin architecture_entry(const Origin& at) { return {whole_entry(at, true), at.statement}; }
+
+/// In CMake, flags are either one string of words or a list.
+char flag_separator(const Origin& entry) {
+    const std::string_view statement = text_of(entry.statement);
+    const bool is_words = contains(statement, "CMAKE_CUDA_FLAGS") || contains(statement, "SHELL:") ||
+                          contains(text_of(entry.span), " ") || entry.span.file->text()[entry.span.begin - 1] == ' ';
+    return is_inside_quotes(entry) && !is_words ? ';' : ' ';
+}
+
+bool append_after(const Origin& entry, const std::vector<std::string>& values, Draft& draft) {
+    const ArchitectureSyntax syntax = syntax_of(text_of(entry.span));
+    const bool in_xml = text_of(entry.statement).starts_with('<');
+    const bool is_bare = !in_xml && !is_inside_quotes(entry);
+    const bool takes_many = is_bare && is_in_command(entry, {"set", "list", "set_property"});
+    std::string text;
+    for (const std::string& value : values) {
+        if (syntax == ArchitectureSyntax::flag)
+            text += flag_separator(entry) + as_gencode_flags(value, flag_separator(entry));
+        else if (syntax == ArchitectureSyntax::pair && in_xml) text += ';' + as_code_generation(value);
+        else if (syntax == ArchitectureSyntax::number && !in_xml)
+            text += (takes_many ? ' ' : ';') + as_cmake_architecture(value);
+        else return false;
+    }
+    if (syntax == ArchitectureSyntax::number && is_bare && !takes_many) {
+        draft.insert_before(entry.span, "\"");
+        text += '"';
+    }
+    draft.insert_after(entry.span, std::move(text));
+    return true;
+}
+
+} // namespace
+
+std::string as_code_generation(std::string_view value) {
+    return fmt::format("compute_{0},{1}_{0}", number_of(value), value.starts_with("compute_") ? "compute" : "sm");
+}
+
+std::string as_cmake_architecture(std::string_view value) {
+    if (!contains(value, "_")) return std::string(value);
+    return fmt::format("{}-{}", number_of(value), value.starts_with("sm_") ? "real" : "virtual");
+}
+
+std::string as_gencode_flags(std::string_view value, char separator) {
+    const auto flag = [&](std::string_view kind) {
+        return fmt::format("-gencode=arch=compute_{0},code={1}_{0}", number_of(value), kind);
+    };
+    return contains(value, "_") ? flag(value.substr(0, value.find('_'))) : flag("sm") + separator + flag("compute");
+}
+
+std::optional<Rewrite> rewrite_architecture(const Intent& intent) {
+    const Origin entry = architecture_entry(intent.at);
+    const std::string_view text = text_of(entry.span);
+    const std::string number(number_of(intent.value));
+    const ArchitectureSyntax syntax = syntax_of(text);
+    if (syntax == ArchitectureSyntax::unknown) return std::nullopt;
+    // A .vcproj has a slot for each architecture, and 0 switches one off.
+    if (intent.action == Action::remove)
+        return Rewrite{entry,
+                       intent.project->build_system == BuildSystem::vcproj && syntax == ArchitectureSyntax::number
+                           ? std::optional<std::string>("0")
+                           : std::nullopt};
+    const auto architecture = Architecture::parse(number);
+    if (!architecture) return Rewrite{entry, intent.value};
+    const std::string ending(text.substr(std::min(text.find_first_of("-+"), text.size())));
+    if (syntax == ArchitectureSyntax::number) return Rewrite{entry, number + ending};
+    if (syntax == ArchitectureSyntax::dotted) return Rewrite{entry, architecture->capability() + ending};
+    return Rewrite{entry, renumbered(text, number)};
+}
+
+Origin last_written_architecture(const Intent& intent) {
+    Origin last;
+    for (const Source* source : sources_in_scope(intent)) {
+        const auto& entries = source->options->architectures.entries;
+        const auto found = std::find_if(entries.rbegin(), entries.rend(), [](const ArchitectureEntry& entry) {
+            return entry.certain && entry.origin.is_written();
+        });
+        if (found == entries.rend()) continue;
+        if (!last.span || found->origin.statement == intent.at.statement) last = found->origin;
+    }
+    return last;
+}
+
+Intents append_unshared_architectures(const Intents& intents, EditContext& context) {
+    Intents others;
+    const auto anchor_of = [](const Intent& intent) {
+        const bool appends = intent.action == Action::append && intent.subject == Subject::architectures &&
+                             intent.project->build_system != BuildSystem::vcproj;
+        return appends ? last_written_architecture(intent) : Origin{};
+    };
+    for (const auto& [anchor, group] : grouped(intents, anchor_of)) {
+        std::vector<std::string> values;
+        bool unshared = context.is_editable(anchor);
+        for (const auto& [value, asking] : grouped(group, [](const Intent& intent) { return intent.value; })) {
+            values.push_back(value);
+            unshared = unshared && context.users.all_ask(asking, anchor);
+        }
+        if (!unshared || !append_after(architecture_entry(anchor), values, context.draft))
+            others.insert(others.end(), group.begin(), group.end());
+    }
+    return others;
+}
+
+} // namespace cudagen::edit

@@ -1,0 +1,102 @@
+#include "project/edit/architecture_syntax.h"
+#include "project/edit/cmake/declaration.h"
+#include "project/edit/cmake/scope.h"
+#include "project/edit/cmake/target_editor.h"
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+namespace cudagen::edit {
+namespace {
+
+std::string cmake_spelling(const Intent& intent) {
+    if (intent.subject == Subject::libraries) return cmake_library(intent);
+    if (intent.subject == Subject::library_folders || intent.subject == Subject::include_folders)
+        return cmake_folder(intent);
+    if (is_one_of(intent.value, {"true", "false"})) return intent.value == "true" ? "ON" : "OFF";
+    return intent.value;
+}
+
+/// Makes an entry depend on language, system or build type, in a command that takes generator expressions.
+bool rewrite_conditionally(const Rewrite& rewrite, const Intents& intents, EditContext& context) {
+    const Intent& first = *intents.front();
+    const std::vector<User> users = context.users.of(first.subject, first.at);
+    const Scope scope = Scope::of(intents, users);
+    const auto is_served = [&](const User& user) {
+        return !scope.covers(user) || std::ranges::find(intents, user.target, &Intent::target) != intents.end();
+    };
+    const Span entry = whole_entry(first.at, true);
+    if (!is_in_command(first.at, {"target_compile_options", "add_compile_options", "target_compile_definitions",
+                                  "target_link_libraries"}) ||
+        !entry.contains(rewrite.at.span) || !std::ranges::all_of(users, is_served) || scope.condition().empty() ||
+        text_of(entry).find_first_of(" \"") != std::string_view::npos)
+        return false;
+    const auto escaped = [](std::string_view text) { return replace_all(text, ",", "$<COMMA>"); };
+    std::string changed(text_of(entry));
+    changed.replace(rewrite.at.span.begin - entry.begin, text_of(rewrite.at.span).size(), rewrite.text.value_or(""));
+    if (changed.empty() && scope.debug == false && !scope.windows)
+        context.draft.replace(entry, fmt::format("$<$<CONFIG:Debug>:{}>", text_of(entry)));
+    else
+        context.draft.replace(
+            entry, fmt::format("$<IF:{},{},{}>", scope.condition(), escaped(changed), escaped(text_of(entry))));
+    return true;
+}
+
+/// Changes a flag in a variable that configurations share, in ways that leave the others as they were.
+bool rewrite_flag_variable(const Rewrite& rewrite, const Intent& intent, EditContext& context) {
+    const std::string_view statement = text_of(intent.at.statement);
+    const bool for_find_cuda = contains(statement, "CUDA_NVCC_FLAGS");
+    if (!for_find_cuda && !contains(statement, "CMAKE_CUDA_FLAGS")) return false;
+    if (intent.subject == Subject::cuda_c_runtime) {
+        // Without the switch, each configuration gets the runtime of its C++ files.
+        Intent removal = intent;
+        removal.action = Action::remove;
+        rewrite_for(removal, cmake_spelling).value_or(rewrite).add_to(context.draft);
+        return true;
+    }
+    if (intent.subject == Subject::device_debug)
+        add_lines_after(intent.at.statement,
+                        for_find_cuda ? "list(APPEND CUDA_NVCC_FLAGS_DEBUG -G)"
+                                      : R"(string(APPEND CMAKE_CUDA_FLAGS_DEBUG " -G"))",
+                        context.draft);
+    else if (intent.subject != Subject::cuda_standard && intent.subject != Subject::nvcc_arguments) return false;
+    rewrite.add_to(context.draft);
+    return true;
+}
+
+Intents rewrite_shared(const Intents& intents, EditContext& context) {
+    Intents others;
+    const auto rewrite_of = [&](const Intent& intent) {
+        return context.is_editable(intent.at) ? rewrite_for(intent, cmake_spelling) : std::nullopt;
+    };
+    for (const auto& [rewrite, group] : grouped(intents, rewrite_of))
+        if (!rewrite ||
+            !(rewrite_flag_variable(*rewrite, *group.front(), context) ||
+              (group.front()->subject != Subject::cuda_c_runtime && rewrite_conditionally(*rewrite, group, context))))
+            others.insert(others.end(), group.begin(), group.end());
+    return others;
+}
+
+} // namespace
+
+void edit_cmake(const Intents& intents, EditContext& context) {
+    Intents settings;
+    for (const Intent* intent : intents) {
+        if (intent->subject == Subject::cuda_support) enable_cuda(*intent->configuration, context);
+        else settings.push_back(intent);
+        const bool names_folder =
+            intent->subject == Subject::include_folders || intent->subject == Subject::library_folders;
+        if (intent->action == Action::replace && names_folder && intent->at.is_written())
+            find_toolkit_for(cmake_folder(*intent), *intent, intent->at.statement, context);
+    }
+    const auto target_and_subject = [](const Intent& intent) {
+        if (intent.action == Action::remove || intent.action == Action::replace)
+            throw CannotEdit("the entry is shared with other targets, or is not written out");
+        return std::tuple(intent.project, intent.target->origin.statement, intent.subject);
+    };
+    const Intents remaining = rewrite_shared(rewrite_unshared(settings, cmake_spelling, context), context);
+    for (const auto& [key, group] : grouped(remaining, target_and_subject))
+        add_to_target(group, context);
+}
+
+} // namespace cudagen::edit

@@ -1,0 +1,101 @@
+#include "project/edit/cmake/declaration.h"
+
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+namespace cudagen::edit {
+namespace {
+
+bool declares_target(const cmake::Command& command) {
+    return !command.arguments.empty() &&
+           is_one_of(command.name, {"add_executable", "add_library", "cuda_add_executable", "cuda_add_library"});
+}
+
+std::string indented(std::string_view lines, const Span& like) {
+    return replace_all(lines, "\n", '\n' + std::string(indent_of(like)));
+}
+
+const SourceFile& declaring_file(const Target& target) {
+    if (!target.origin.statement) throw CannotEdit(fmt::format("no command declares {}", target.name));
+    return *target.origin.statement.file;
+}
+
+} // namespace
+
+const cmake::Command* command_at(const Span& span, EditContext& context) {
+    if (!span) return nullptr;
+    const auto& commands = context.script_of(*span.file).commands;
+    const auto found =
+        std::ranges::lower_bound(commands, span.begin, {}, [](const cmake::Command& c) { return c.span.end; });
+    return found != commands.end() && found->span.contains(span) ? &*found : nullptr;
+}
+
+void add_lines_before(const Span& command, std::string_view lines, Draft& draft) {
+    draft.insert_before(command, indented(std::string(lines) + '\n', command));
+}
+
+void add_lines_after(const Span& command, std::string_view lines, Draft& draft) {
+    // Only a comment can follow a command on its line, and only a bracket comment can run past the line's end.
+    const Span line = command.file->span_of(command.file->line_at(command.end));
+    const bool opens_bracket = contains(text_of(command.file->span(command.end, line.end)), "#[");
+    draft.insert_after(opens_bracket ? command : line, indented('\n' + std::string(lines), command));
+}
+
+void add_arguments(const cmake::Command& command, const std::string& arguments, Draft& draft) {
+    const Span last = command.arguments.back().span;
+    draft.insert_after(last, (starts_line(last) ? '\n' + std::string(indent_of(last)) : " ") + arguments);
+}
+
+Declaration::Declaration(const Target& target, EditContext& context)
+    : commands_(context.script_of(declaring_file(target)).commands) {
+    const cmake::Command* own = command_at(target.origin.statement, context);
+    if (own == nullptr) throw CannotEdit(fmt::format("no command declares {}", target.name));
+    index_ = static_cast<std::size_t>(own - commands_.data());
+    name_ = declares_target(*own) ? text_of(own->arguments.front().span) : cmake::quote_argument(target.name);
+    const auto may_rename = [&](const cmake::Command& other) {
+        const bool assigns = other.name == "set" && !other.arguments.empty() &&
+                             contains(name_, fmt::format("{{{}}}", other.arguments.front().text));
+        return assigns || (other.name == "project" && contains(name_, "$")) || other.name == "return";
+    };
+    for (limit_ = index_ + 1; limit_ < commands_.size() && commands_[limit_].depth >= own->depth;)
+        if (may_rename(commands_[limit_])) break;
+        else ++limit_;
+}
+
+bool Declaration::is_about_target(const cmake::Command& other) const {
+    const std::size_t position = other.name == "set_property" ? 1 : 0;
+    return other.arguments.size() > position && other.arguments[position].text == replace_all(name_, "\"", "");
+}
+
+const cmake::Command* Declaration::last(std::string_view command_name, bool unconditional) const {
+    for (std::size_t i = limit_ - 1; i > index_; --i)
+        if (commands_[i].name == command_name && is_about_target(commands_[i]) &&
+            (!unconditional || commands_[i].depth == command().depth))
+            return &commands_[i];
+    return nullptr;
+}
+
+Span Declaration::end() const {
+    Span end = command().span;
+    bool mentioned = false;
+    for (std::size_t i = index_ + 1; i < limit_; ++i) {
+        mentioned = mentioned || is_about_target(commands_[i]);
+        if (!mentioned || commands_[i].depth != command().depth || commands_[i].partner != 0) continue;
+        end = commands_[i].span;
+        mentioned = false;
+    }
+    return end;
+}
+
+Span Declaration::first_in_block() const {
+    Span first = command().span;
+    for (std::size_t i = index_; i > 0 && commands_[i - 1].depth >= command().depth; --i) {
+        const cmake::Command& earlier = commands_[i - 1];
+        if (is_one_of(earlier.name, {"project", "enable_language"})) break;
+        if (earlier.depth == command().depth && declares_target(earlier)) first = earlier.span;
+    }
+    return first;
+}
+
+} // namespace cudagen::edit

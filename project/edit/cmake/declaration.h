@@ -1,0 +1,41 @@
+#pragma once
+
+#include "project/edit/edit_context.h"
+
+namespace cudagen::edit {
+
+/// The command of the script that has this span; null if there is none.
+const cmake::Command* command_at(const Span& span, EditContext& context);
+/// These two put lines of their own next to a command, indented like it.
+void add_lines_before(const Span& command, std::string_view lines, Draft& draft);
+void add_lines_after(const Span& command, std::string_view lines, Draft& draft);
+/// Adds arguments after the command's last, on a new line if that one has its own.
+void add_arguments(const cmake::Command& command, const std::string& arguments, Draft& draft);
+
+/// The command that declares a target, and the commands about it that follow in the same block.
+class Declaration {
+public:
+    /// Throws CannotEdit if the target's origin is no command.
+    Declaration(const Target& target, EditContext& context);
+
+    [[nodiscard]] const cmake::Command& command() const { return commands_[index_]; }
+    /// An argument that names the target there, such as `${PROJECT_NAME}`.
+    [[nodiscard]] const std::string& name() const { return name_; }
+    /// The last command of that name about the target; null if there is none.
+    [[nodiscard]] const cmake::Command* last(std::string_view command_name, bool unconditional) const;
+    /// The last command about the target, or the end of the block that holds it.
+    [[nodiscard]] Span end() const;
+    /// The first command in the same block that declares a target.
+    [[nodiscard]] Span first_in_block() const;
+
+private:
+    [[nodiscard]] bool is_about_target(const cmake::Command& other) const;
+
+    const std::vector<cmake::Command>& commands_;
+    std::size_t index_ = 0;
+    /// Where the block ends, or the name may start to mean another target.
+    std::size_t limit_ = 0;
+    std::string name_;
+};
+
+} // namespace cudagen::edit

@@ -1,0 +1,280 @@
+#include "project/edit/cmake/target_editor.h"
+
+#include "project/cmake/facts.h"
+#include "project/edit/architecture_syntax.h"
+#include "project/edit/cmake/declaration.h"
+#include "project/edit/cmake/scope.h"
+#include "support/paths.h"
+#include "support/strings.h"
+#include "toolkit/libraries.h"
+#include "toolkit/toolkit_path.h"
+
+#include <fmt/core.h>
+
+namespace cudagen::edit {
+namespace {
+
+bool requires_cmake(const Configuration& configuration, Version version) {
+    const auto& minimums = configuration.cmake->minimum_versions;
+    return minimums.empty() || minimums.front().version >= version;
+}
+
+/// The ways in which a project can refer to the toolkit, of which a fix keeps to the one that it has.
+enum class ToolkitAccess { package, find_cuda, language };
+
+ToolkitAccess toolkit_access(const Configuration& configuration) {
+    const cmake::Facts& facts = *configuration.cmake;
+    if (facts.cuda_toolkit_package) return ToolkitAccess::package;
+    if (facts.compiles_with_find_cuda) return ToolkitAccess::find_cuda;
+    if (requires_cmake(configuration, {3, 17})) return ToolkitAccess::package;
+    if (!facts.find_cuda_uses.empty()) return ToolkitAccess::find_cuda;
+    return facts.cuda_language ? ToolkitAccess::language : ToolkitAccess::package;
+}
+
+bool is_scope_keyword(const cmake::Argument& argument) {
+    return is_one_of(argument.text, {"PRIVATE", "PUBLIC", "INTERFACE", "LINK_PRIVATE", "LINK_PUBLIC"});
+}
+
+class TargetEditor {
+public:
+    TargetEditor(const Intents& intents, EditContext& context)
+        : intents_(intents), first_(*intents.front()), context_(context), declaration_(*first_.target, context) {
+        for (const Configuration& configuration : first_.project->configurations)
+            for (const Target& target : configuration.targets)
+                if (target.origin.statement == first_.target->origin.statement)
+                    declared_.push_back({first_.project, &configuration, &target});
+    }
+
+    void edit() {
+        switch (first_.subject) {
+        case Subject::libraries: link(); break;
+        case Subject::library_folders: add_folders("target_link_directories"); break;
+        case Subject::include_folders: add_folders("target_include_directories"); break;
+        case Subject::defines: add_options("target_compile_definitions", ""); break;
+        case Subject::nvcc_arguments: add_options("target_compile_options", ""); break;
+        case Subject::host_arguments: add_options("target_compile_options", "-Xcompiler="); break;
+        case Subject::architectures: add_architectures(); break;
+        case Subject::cuda_c_runtime: set_c_runtime(); break;
+        case Subject::cuda_standard: set_standard(); break;
+        case Subject::relocatable: switch_property("CUDA_SEPARABLE_COMPILATION"); break;
+        case Subject::device_link: switch_property("CUDA_RESOLVE_DEVICE_SYMBOLS"); break;
+        case Subject::position_independent: switch_property("POSITION_INDEPENDENT_CODE"); break;
+        case Subject::sources:
+        case Subject::compiler: add_sources(); break;
+        default: throw CannotEdit("CMake has no such setting");
+        }
+    }
+
+private:
+    template <class Spell> [[nodiscard]] std::string values(Spell spell, std::string_view separator = " ") const {
+        std::vector<std::string> words;
+        for (const Intent* intent : intents_)
+            add_unique(words, spell(*intent));
+        return join(words, separator);
+    }
+
+    [[nodiscard]] bool uses_find_cuda() const { return first_.configuration->cmake->compiles_with_find_cuda; }
+
+    /// The targets that ask, if a function or loop declares others with the same command; otherwise empty.
+    [[nodiscard]] std::string target_test() const {
+        const auto asks = [&](const User& user) {
+            return std::ranges::any_of(intents_, [&](const Intent* i) { return i->target->name == user.target->name; });
+        };
+        if (std::ranges::all_of(declared_, asks)) return {};
+        const std::string name = replace_all(declaration_.name(), "\"", "");
+        return values([&](const Intent& i) { return fmt::format(R"("{}" STREQUAL "{}")", name, i.target->name); },
+                      " OR ");
+    }
+
+    void add_command(std::string command) {
+        if (const std::string test = target_test(); !test.empty())
+            command = fmt::format("if({})\n  {}\nendif()", test, command);
+        add_lines_after(declaration_.end(), command, context_.draft);
+    }
+
+    /// FindCUDA reads its variables when the target is declared, and CMake its flags at the end of the folder.
+    void add_flags(const std::string& flags, std::optional<bool> windows) {
+        std::string command = uses_find_cuda() ? fmt::format("list(APPEND CUDA_NVCC_FLAGS {})", flags)
+                                               : fmt::format(R"(string(APPEND CMAKE_CUDA_FLAGS " {}"))", flags);
+        if (windows) command = fmt::format("if({}WIN32)\n  {}\nendif()", *windows ? "" : "NOT ", command);
+        add_lines_before(declaration_.first_in_block(), command, context_.draft);
+    }
+
+    void set_property(std::string_view property, std::string_view value) {
+        add_command(fmt::format("set_property(TARGET {} PROPERTY {} {})", declaration_.name(), property, value));
+    }
+
+    void switch_property(std::string_view property) {
+        if (uses_find_cuda() && first_.subject == Subject::relocatable)
+            add_lines_before(declaration_.first_in_block(), "set(CUDA_SEPARABLE_COMPILATION ON)", context_.draft);
+        else set_property(property, first_.value == "true" ? "ON" : "OFF");
+    }
+
+    /// CMake refuses a target that is linked both with and without keywords.
+    [[nodiscard]] bool links_with_keywords() const {
+        const cmake::Command* earlier = declaration_.last("target_link_libraries", false);
+        for (const Entry& library : first_.target->libraries.entries)
+            if (earlier == nullptr && is_in_command(library.origin, {"target_link_libraries"}))
+                if (const cmake::Command* command = command_at(library.origin.statement, context_);
+                    command != nullptr && command->arguments.front().text == first_.target->name)
+                    earlier = command;
+        if (earlier != nullptr && earlier->arguments.size() > 1) return is_scope_keyword(earlier->arguments[1]);
+        return !declaration_.command().name.starts_with("cuda_add");
+    }
+
+    void link() {
+        const std::string libraries = values(cmake_library);
+        find_toolkit_for(libraries, first_, declaration_.first_in_block(), context_);
+        const cmake::Command* present = declaration_.last("target_link_libraries", true);
+        if (present == nullptr || !target_test().empty()) {
+            add_command(fmt::format("target_link_libraries({}{} {})", declaration_.name(),
+                                    links_with_keywords() ? " PRIVATE" : "", libraries));
+            return;
+        }
+        const auto keyword = std::find_if(present->arguments.rbegin(), present->arguments.rend(), is_scope_keyword);
+        const bool only_passes_on = keyword != present->arguments.rend() && keyword->text == "INTERFACE";
+        add_arguments(*present, (only_passes_on ? "PRIVATE " : "") + libraries, context_.draft);
+    }
+
+    void add_folders(std::string_view command) {
+        const std::string folders = values(cmake_folder);
+        find_toolkit_for(folders, first_, declaration_.first_in_block(), context_);
+        if (first_.subject == Subject::library_folders && !requires_cmake(*first_.configuration, {3, 13}))
+            add_lines_before(declaration_.first_in_block(), fmt::format("link_directories({})", folders),
+                             context_.draft);
+        else add_command(fmt::format("{}({} PRIVATE {})", command, declaration_.name(), folders));
+    }
+
+    void add_options(std::string_view command, const std::string& prefix) {
+        const bool is_define = first_.subject == Subject::defines;
+        for (const auto& [value, asking] : grouped(intents_, [](const Intent& intent) { return intent.value; })) {
+            Scope scope = Scope::of(asking, declared_);
+            scope.cuda_only = !is_define;
+            if (uses_find_cuda() && !is_define) add_flags(cmake::quote_argument(prefix + value), scope.windows);
+            else
+                add_command(fmt::format("{}({} PRIVATE {})", command, declaration_.name(), scope.only(prefix + value)));
+        }
+    }
+
+    void add_architectures() {
+        const Origin written = last_written_architecture(first_);
+        if (uses_find_cuda() || !requires_cmake(*first_.configuration, {3, 18}) ||
+            contains(text_of(written.statement), "compute_")) {
+            add_flags(values([](const Intent& intent) { return as_gencode_flags(intent.value, ' '); }), std::nullopt);
+            return;
+        }
+        add_command(fmt::format("set_property(TARGET {} {}PROPERTY CUDA_ARCHITECTURES {})", declaration_.name(),
+                                written.span ? "APPEND " : "",
+                                values([](const Intent& i) { return as_cmake_architecture(i.value); })));
+    }
+
+    void set_standard() {
+        // CUDA_STANDARD knows 17 from CMake 3.18 and 20 from 3.25.2; before that only the flag gets there.
+        const int standard = parse_int(first_.value).value_or(0);
+        const Version needed = standard > 17 ? Version{3, 25, 2} : Version{3, standard > 14 ? 18 : 8};
+        if (uses_find_cuda() || (!requires_cmake(*first_.configuration, needed) && !first_.at.is_written()))
+            add_flags("-std=c++" + first_.value, std::nullopt);
+        else set_property("CUDA_STANDARD", first_.value);
+    }
+
+    void set_c_runtime() {
+        const bool is_static = first_.value.starts_with("MT");
+        if (requires_cmake(*first_.configuration, {3, 15}) && !uses_find_cuda()) {
+            set_property("MSVC_RUNTIME_LIBRARY",
+                         fmt::format(R"("MultiThreaded$<$<CONFIG:Debug>:Debug>{}")", is_static ? "" : "DLL"));
+            return;
+        }
+        // Under the old policy the runtime is part of each configuration's flags.
+        const auto replacement = [&](const Intent& intent) {
+            return fmt::format(R"(string(REPLACE "-{0}" "-{1}" {2} "${{{2}}}"))", is_static ? "MD" : "MT",
+                               is_static ? "MT" : "MD",
+                               "CMAKE_CUDA_FLAGS_" + to_upper(split(intent.configuration->name, '|').front()));
+        };
+        add_lines_before(declaration_.first_in_block(), values(replacement, "\n"), context_.draft);
+    }
+
+    void add_sources() {
+        const auto path_of = [](const Intent& intent) {
+            return intent.source != nullptr ? intent.source->path : intent.value;
+        };
+        for (const auto& [path, asking] : grouped(intents_, path_of)) {
+            const Target& target = *asking.front()->target;
+            const std::string argument = cmake::quote_argument(paths::relative(path, target.folder));
+            const bool is_cu = paths::has_extension(path, ".cu");
+            const bool is_listed = std::ranges::find(target.sources, path, &Source::path) != target.sources.end();
+            if (!is_listed && target_test().empty()) add_arguments(declaration_.command(), argument, context_.draft);
+            else if (!is_listed)
+                add_command(fmt::format("target_sources({} PRIVATE {})", declaration_.name(), argument));
+            if (first_.subject != Subject::compiler || (uses_find_cuda() && is_cu && !is_listed)) continue;
+            if (!is_cu) add_command(fmt::format("set_source_files_properties({} PROPERTIES LANGUAGE CUDA)", argument));
+            enable_cuda(*first_.configuration, context_);
+        }
+    }
+
+    const Intents& intents_;
+    const Intent& first_;
+    EditContext& context_;
+    Declaration declaration_;
+    /// Every target that the same command declares, in every configuration.
+    std::vector<User> declared_;
+};
+
+} // namespace
+
+std::string cmake_folder(const Intent& intent) {
+    const auto in_toolkit = parse_toolkit_path(intent.value);
+    if (!in_toolkit) return cmake::quote_argument(paths::relative(intent.value, intent.target->folder));
+    const bool is_include = in_toolkit->rest == "include";
+    if (!is_include && !is_one_of(in_toolkit->rest, {"lib", "lib64", "lib/x64"}))
+        throw CannotEdit("CMake has no variable for that folder of the toolkit");
+    switch (toolkit_access(*intent.configuration)) {
+    case ToolkitAccess::package: return is_include ? "${CUDAToolkit_INCLUDE_DIRS}" : "${CUDAToolkit_LIBRARY_DIR}";
+    case ToolkitAccess::find_cuda:
+        return is_include ? "${CUDA_INCLUDE_DIRS}" : "${CUDA_TOOLKIT_ROOT_DIR}/" + in_toolkit->rest;
+    default:
+        return is_include ? "${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}" : "${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES}";
+    }
+}
+
+std::string cmake_library(const Intent& intent) {
+    const std::string& name = intent.value;
+    switch (toolkit_access(*intent.configuration)) {
+    case ToolkitAccess::package: return name == "cudadevrt" ? name : "CUDA::" + (name == "cuda" ? "cuda_driver" : name);
+    case ToolkitAccess::find_cuda:
+        if (is_cuda_runtime(name)) return "${CUDA_LIBRARIES}";
+        if (is_one_of(name, {"cublas", "cufft"})) return fmt::format("${{CUDA_{}_LIBRARIES}}", to_upper(name));
+        return is_one_of(name, {"cuda", "nvrtc"}) ? name : fmt::format("${{CUDA_{}_LIBRARY}}", name);
+    default: return name;
+    }
+}
+
+void find_toolkit_for(std::string_view argument, const Intent& intent, const Span& command, EditContext& context) {
+    if (!contains(argument, "CUDA::") && !contains(argument, "${CUDAToolkit_")) return;
+    // A variable has to be set by then; an imported target only has to be in this folder or one above.
+    const auto serves = [&](const Span& found) {
+        if (found.file == command.file) return found.begin < command.begin || !contains(argument, "${");
+        return found && (paths::has_extension(found.file->path(), ".cmake") ||
+                         paths::is_inside(intent.target->folder, paths::parent(found.file->path())));
+    };
+    if (serves(intent.configuration->cmake->cuda_toolkit_package)) return;
+    for (const cmake::Command& other : context.script_of(*command.file).commands)
+        if (other.name == "find_package" && contains(text_of(other.span), "CUDAToolkit") && serves(other.span)) return;
+    add_lines_before(command, "find_package(CUDAToolkit REQUIRED)", context.draft);
+}
+
+void add_to_target(const Intents& intents, EditContext& context) { TargetEditor(intents, context).edit(); }
+
+void enable_cuda(const Configuration& configuration, EditContext& context) {
+    if (configuration.cmake->cuda_language) return;
+    const cmake::Command* project = command_at(configuration.cmake->project, context);
+    if (project == nullptr) throw CannotEdit("there is no project() command to enable CUDA in");
+    // A language's name can only stand in the list of languages, or first, as the project's own.
+    const auto language =
+        std::find_if(project->arguments.rbegin(), project->arguments.rend(),
+                     [](const cmake::Argument& argument) { return is_one_of(argument.text, {"C", "CXX"}); });
+    if (language != project->arguments.rend() && &*language != project->arguments.data())
+        context.draft.insert_after(language->span, " CUDA");
+    else add_lines_after(project->span, "enable_language(CUDA)", context.draft);
+}
+
+} // namespace cudagen::edit

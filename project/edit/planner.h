@@ -1,0 +1,34 @@
+#pragma once
+
+#include "project/edit/text_edit.h"
+#include "project/intent.h"
+#include "project/model.h"
+#include "support/file_cache.h"
+
+#include <functional>
+
+namespace cudagen::edit {
+
+struct EditContext;
+
+/// Whether the file at an absolute path may be changed.
+using MayEdit = std::function<bool(const std::string& path)>;
+
+/// Turns intents into edits of the files that a workspace was read from. The workspace must hold every
+/// configuration, or a value that others share would pass for unshared.
+class Planner {
+public:
+    Planner(const Workspace& workspace, FileCache& files, MayEdit may_edit);
+    Planner(const Planner&) = delete;
+    Planner& operator=(const Planner&) = delete;
+    ~Planner();
+
+    /// The edits for all of the intents, for apply_edits(). A written value is changed where it stands if all who use
+    /// it ask for that; otherwise those who ask get an override. Throws CannotEdit.
+    std::vector<TextEdit> plan(const std::vector<Intent>& intents);
+
+private:
+    std::unique_ptr<EditContext> context_;
+};
+
+} // namespace cudagen::edit

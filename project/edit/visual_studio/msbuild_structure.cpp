@@ -1,0 +1,176 @@
+#include "project/edit/visual_studio/msbuild_structure.h"
+
+#include "project/edit/visual_studio/project_file.h"
+#include "project/edit/visual_studio/solution_editor.h"
+#include "support/paths.h"
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+namespace cudagen::edit {
+namespace {
+
+/// The Project attribute of the import of NVIDIA's file with this extension; empty if there is none.
+std::string cuda_import_in(const xml::Element& parent, std::string_view extension) {
+    for (const xml::Element& child : parent.children) {
+        std::string path =
+            child.name == "ImportGroup" ? cuda_import_in(child, extension) : child.attribute_string("Project");
+        const std::string normalized = paths::normalize(path);
+        if (istarts_with(paths::filename(normalized), "CUDA ") && iends_with(normalized, extension)) return path;
+    }
+    return {};
+}
+
+void add_import(const xml::Element& root, const std::string& path, std::string_view label, std::string_view follows,
+                EditContext& context) {
+    const xml::Element* microsoft = last_import(root, follows);
+    if (microsoft == nullptr) throw CannotEdit(fmt::format("{} does not import {}", root.span.file->path(), follows));
+    const auto group = std::ranges::find_if(root.children, [&](const xml::Element& child) {
+        return child.name == "ImportGroup" && child.attribute_string("Label") == label &&
+               is_conditioned_on(child, nullptr) && child.span.begin > microsoft->span.begin;
+    });
+    NewElement& parent =
+        group != root.children.end()
+            ? context.new_elements.place(*group)
+            : context.new_elements.place(root, microsoft).child("ImportGroup", xml_attribute("Label", label));
+    parent.child("Import", xml_attribute("Project", path));
+}
+
+std::string item_type_of(std::string_view path) {
+    if (paths::has_extension(path, ".cu")) return "CudaCompile";
+    return is_one_of_ignoring_case(paths::extension(path), {".c", ".cc", ".cpp", ".cxx"}) ? "ClCompile" : "ClInclude";
+}
+
+struct ItemSearch {
+    /// The item of the file itself.
+    const xml::Element* own = nullptr;
+    /// The last item of the wanted type, and its group.
+    const xml::Element* sibling = nullptr;
+    const xml::Element* group = nullptr;
+};
+
+ItemSearch search_items(const xml::Element& root, const std::string& include, std::string_view type) {
+    ItemSearch found;
+    for (const xml::Element& group : root.children)
+        for (const xml::Element& item : group.children) {
+            if (group.name != "ItemGroup") break;
+            if (iequals(paths::normalize(item.attribute_string("Include")), paths::normalize(include)))
+                found.own = &item;
+            if (item.name != type || !is_conditioned_on(group, nullptr)) continue;
+            found.sibling = &item;
+            found.group = &group;
+        }
+    return found;
+}
+
+NewElement& new_item(const xml::Element& root, const ItemSearch& found, const std::string& include,
+                     std::string_view type, EditContext& context) {
+    const xml::Element* targets = last_import(root, "Microsoft.Cpp.targets");
+    NewElement& group =
+        found.group != nullptr
+            ? context.new_elements.place(*found.group, found.sibling)
+            : context.new_elements.place(root, targets != nullptr ? element_before(root, *targets) : nullptr)
+                  .child("ItemGroup");
+    return group.child(type, xml_attribute("Include", include));
+}
+
+void add_filter_item(const Project& project, const std::string& include, const std::string& type,
+                     EditContext& context) {
+    const auto path = context.files.find_ignoring_case(project.path + ".filters");
+    if (!path) return;
+    const xml::Element* root = nullptr;
+    try {
+        root = &context.root_of(*path);
+    } catch (const InputError&) {
+        // The build does not read this file, so a broken one must not hold up the change.
+        return;
+    }
+    const ItemSearch found = search_items(*root, include, type);
+    if (found.own != nullptr) {
+        rename_element(*found.own, type, context.draft);
+        return;
+    }
+    std::string filter = type == "ClInclude" ? "Header Files" : "Source Files";
+    if (found.sibling != nullptr && found.sibling->child("Filter") != nullptr)
+        filter = text_of(found.sibling->child("Filter")->content);
+    else if (search_items(*root, filter, "Filter").own == nullptr) filter.clear();
+    NewElement& item = new_item(*root, found, include, type, context);
+    if (!filter.empty()) item.child("Filter").text = filter;
+}
+
+void retype_item(const xml::Element& item, const std::string& type, const Intents& intents, EditContext& context) {
+    if (item.attribute_string("Include").find_first_of("*;") != std::string::npos)
+        throw CannotEdit("the file is listed together with others");
+    rename_element(item, type, context.draft);
+    for (const xml::Element& child : item.children) {
+        const auto is_for = [&](const Intent* intent) { return is_conditioned_on(child, intent->configuration); };
+        if (iequals(child.name, "ExcludedFromBuild") &&
+            (is_conditioned_on(child, nullptr) || std::ranges::any_of(intents, is_for)))
+            context.draft.remove_statement(child.span);
+    }
+}
+
+void remove_conditioned(const xml::Element& parent, const Configuration& configuration, Draft& draft) {
+    for (const xml::Element& child : parent.children) {
+        const bool declares =
+            child.name == "ProjectConfiguration" && iequals(child.attribute_string("Include"), configuration.name);
+        if (declares || is_conditioned_on(child, &configuration)) draft.remove_statement(child.span);
+        else remove_conditioned(child, configuration, draft);
+    }
+}
+
+} // namespace
+
+void add_cuda_imports(const Intents& intents, EditContext& context) {
+    const xml::Element& root = context.root_of(intents.front()->project->path);
+    const std::string props = cuda_import_in(root, ".props");
+    const std::string targets = cuda_import_in(root, ".targets");
+    const std::string& present = props.empty() ? targets : props;
+    const std::string stem = present.empty() ? R"($(VCTargetsPath)\BuildCustomizations\CUDA )" + intents.front()->value
+                                             : present.substr(0, present.rfind('.'));
+    if (props.empty()) add_import(root, stem + ".props", "ExtensionSettings", "Microsoft.Cpp.props", context);
+    if (targets.empty()) add_import(root, stem + ".targets", "ExtensionTargets", "Microsoft.Cpp.targets", context);
+}
+
+void add_source_item(const std::string& path, const Intents& intents, EditContext& context) {
+    const Intent& intent = *intents.front();
+    const Project& project = *intent.project;
+    const xml::Element& root = context.root_of(project.path);
+    const std::string include = windows_path(path, paths::parent(project.path));
+    const std::string type = intent.subject == Subject::compiler ? "CudaCompile" : item_type_of(path);
+    ItemSearch found = search_items(root, include, type);
+    if (const auto listed = std::ranges::find(intent.target->sources, path, &Source::path);
+        listed != intent.target->sources.end())
+        found.own = item_around(listed->origin.span, context);
+    if (found.own != nullptr && type != "CudaCompile") return;
+
+    if (found.own != nullptr) retype_item(*found.own, type, intents, context);
+    else new_item(root, found, include, type, context);
+    add_filter_item(project, include, type, context);
+    if (type != "CudaCompile" || intent.subject == Subject::compiler) return;
+    for (const Configuration& configuration : project.configurations) {
+        if (std::ranges::find(intents, &configuration, &Intent::configuration) != intents.end()) continue;
+        NewElement& item = found.own != nullptr ? context.new_elements.place(*found.own)
+                                                : new_item(root, found, include, type, context);
+        item.child("ExcludedFromBuild", condition_attribute(&configuration)).text = "true";
+    }
+}
+
+void remove_configurations(const Intents& intents, EditContext& context) {
+    const Project& project = *intents.front()->project;
+    std::vector<Replacement> replacements;
+    for (const Configuration* configuration : configurations_or_all(intents)) {
+        const auto counterpart = std::ranges::find_if(project.configurations, [&](const Configuration& other) {
+            return configuration != nullptr && other.bits == 64 && &other != configuration &&
+                   iequals(split(other.name, '|').front(), split(configuration->name, '|').front());
+        });
+        if (counterpart == project.configurations.end())
+            throw CannotEdit("the project has no x64 configuration to use instead");
+        remove_conditioned(context.root_of(project.path), *configuration, context.draft);
+        replacements.push_back({configuration, &*counterpart});
+    }
+    for (const Solution& solution : context.workspace.solutions)
+        unmap_configurations(solution, project, replacements, context);
+}
+
+} // namespace cudagen::edit

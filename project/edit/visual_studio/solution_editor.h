@@ -1,0 +1,20 @@
+#pragma once
+
+#include "project/edit/edit_context.h"
+
+namespace cudagen::edit {
+
+struct Replacement {
+    const Configuration* removed = nullptr;
+    const Configuration* kept = nullptr;
+};
+
+/// Frees a .sln or .slnx of project configurations that are being removed. A solution configuration that picked one
+/// goes too if it builds nothing else; otherwise it picks the one that is kept, and does not build it.
+void unmap_configurations(const Solution& solution, const Project& project,
+                          const std::vector<Replacement>& replacements, EditContext& context);
+
+/// Makes the mapping at `intent.at` pick the project configuration `intent.value`.
+void remap_configuration(const Intent& intent, EditContext& context);
+
+} // namespace cudagen::edit

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "workflows/fix/working_copy.h"
+#include "workflows/lint/lint_job.h"
+
+namespace cudagen {
+
+struct FixOptions {
+    bool unsafe = false;
+    /// The rules whose fixes to make; empty for all that the job runs.
+    std::vector<const Rule*> rules;
+    /// Keeps a fix that brings other faults to light. One that breaks a file is still undone.
+    bool allows_new_findings = false;
+};
+
+struct FixOutcome {
+    /// How many findings of each rule were repaired, by its name.
+    std::map<std::string_view, std::size_t> repaired;
+    /// Why a finding's fix was not made, by the finding's fingerprint as seen from the root folder.
+    std::map<std::string, std::string> refused;
+
+    [[nodiscard]] std::size_t repaired_count() const;
+    /// Takes the promise of a fix from those of the findings that did not get theirs, and says why.
+    void explain(std::vector<Finding>& findings) const;
+};
+
+/// Repairs the job's findings in the working copy, in rounds, until no fix is left. After each round the files are
+/// read and linted again. A fix is undone unless its finding is gone, all still parses, and no project ends up with
+/// an error or warning that it did not have.
+FixOutcome fix_findings(const LintJob& job, const FixOptions& options, WorkingCopy& copy);
+
+} // namespace cudagen

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "linter/finding.h"
+#include "project/model.h"
+
+#include <functional>
+#include <map>
+
+namespace cudagen {
+
+/// A finding's identity across edits: its fingerprint as seen from the root folder.
+std::string identity_of(const Finding& finding);
+
+/// The findings of one lint, counted so that they can be compared with those after an edit.
+class Tally {
+public:
+    Tally(const Workspace& workspace, const std::vector<Finding>& findings);
+
+    /// Whether less of this finding of the earlier lint is left.
+    [[nodiscard]] bool improves(const Tally& earlier, const Finding& finding) const;
+    /// The projects that can no longer be read, each with the cause.
+    [[nodiscard]] std::map<std::string, std::string> broken_since(const Tally& earlier) const;
+    /// The projects with more errors or warnings of some rule, each with such a finding that is not `excused`.
+    [[nodiscard]] std::map<std::string, const Finding*>
+    worse_than(const Tally& earlier, const std::function<bool(const Finding&)>& excused) const;
+
+private:
+    /// A finding weighs as much as it has configurations, so that one that splits in two does not count as new.
+    struct Faults {
+        std::size_t weight = 0;
+        std::size_t error_weight = 0;
+        std::vector<const Finding*> findings;
+    };
+
+    std::map<std::string, std::size_t> weights_;
+    std::map<std::pair<std::string, const Rule*>, Faults> faults_;
+    std::map<std::string, std::string> unreadable_;
+};
+
+} // namespace cudagen
