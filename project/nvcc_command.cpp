@@ -62,6 +62,9 @@ void add_other_arguments(Arguments& command, const List& list, const CompileOpti
         const std::string_view spelling = words[option.first];
         const bool is_forwarded =
             option.name.empty() && options.forwards_unknown_arguments && spelling.starts_with('-');
+        if (option.name == "compiler-options" && &list == &options.generated_arguments)
+            for (const auto host_option : split_words(option.value, ","))
+                add_unique(command, std::string("-Xcompiler=").append(host_option));
         if (option.name == "dopt") add_unique(command, "-G");
         if (is_modelled(option.name) || is_forwarded) continue;
         if (option.first == option.last) add_unique(command, spelling);
