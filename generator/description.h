@@ -1,0 +1,55 @@
+#pragma once
+
+#include "generator/settings.h"
+
+#include <string>
+#include <vector>
+
+namespace cudagen::generator {
+
+/// From here on, Thrust is meant for the conforming preprocessor of MSVC; 13.2 refuses the traditional one.
+inline constexpr Version first_toolkit_with_conforming_thrust{13, 0};
+
+enum class Product { executable, static_library, shared_library };
+
+/// Paths start at the project's folder.
+struct TargetDescription {
+    std::string name;
+    Product product = Product::executable;
+    /// Where its .vcxproj goes; empty for the project's folder.
+    std::string folder;
+    /// Headers too.
+    std::vector<std::string> sources;
+    /// The public headers of a library, which its users get on their include path.
+    std::string include_folder;
+    std::vector<std::string> defines;
+    /// The names of targets before this one.
+    std::vector<std::string> links;
+    /// Toolkit libraries other than the runtime.
+    std::vector<std::string> libraries;
+    bool relocatable = false;
+    /// ctest runs it, and takes exit code 77 for "no GPU".
+    bool test = false;
+    /// It goes into an installable CMake package.
+    bool install = false;
+
+    [[nodiscard]] bool has_cuda_sources() const;
+};
+
+/// What both the Visual Studio and the CMake files are written from.
+struct Description {
+    std::string name;
+    BuildSettings settings;
+    bool uses_thrust = false;
+    std::vector<TargetDescription> targets;
+
+    /// Throws an Error if there is none of that name.
+    [[nodiscard]] const TargetDescription& target(const std::string& target_name) const;
+    /// The program that Visual Studio starts.
+    [[nodiscard]] const TargetDescription& startup_target() const;
+};
+
+enum class SourceKind { cuda, host, header, other };
+SourceKind source_kind(std::string_view path);
+
+} // namespace cudagen::generator

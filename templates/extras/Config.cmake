@@ -1,0 +1,4 @@
+include(CMakeFindDependencyMacro)
+find_dependency(CUDAToolkit)
+
+include("${CMAKE_CURRENT_LIST_DIR}/@@target@@Targets.cmake")

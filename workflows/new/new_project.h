@@ -1,0 +1,33 @@
+#pragma once
+
+#include "generator/generate_project.h"
+#include "machine/host.h"
+#include "support/atomic_write.h"
+
+namespace cudagen {
+
+/// Paths are absolute and normalized.
+struct NewJob {
+    std::string name;
+    /// Where the command was given; relative template folders and the paths in the summary start here.
+    std::string working_folder;
+    /// The folder that gets the project's folder.
+    std::string output_folder;
+    /// A built-in template's name, or a folder.
+    std::string template_name;
+    /// An existing solution that the project joins; may be empty.
+    std::string solution;
+    generator::Request request;
+};
+
+struct NewPlan {
+    std::string folder;
+    generator::NewProject project;
+    /// The new files, and the solution if there is one to change.
+    std::vector<FileChange> changes;
+};
+
+/// Writes nothing. Throws an Error with the reason if the project cannot be made, or its folder is not empty.
+NewPlan plan_new_project(const NewJob& job, const Host& host);
+
+} // namespace cudagen
