@@ -1,0 +1,195 @@
+#include "generator/convert/convert_target.h"
+
+#include "generator/cmake/script.h"
+#include "generator/convert/compile_usages.h"
+#include "generator/convert/link_usages.h"
+#include "generator/convert/target_properties.h"
+#include "generator/convert/usage_table.h"
+#include "generator/description.h"
+#include "project/text.h"
+#include "support/paths.h"
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+namespace cudagen::generator {
+namespace {
+
+std::string_view configuration_part(const Configuration& configuration) {
+    return split(configuration.name, '|').front();
+}
+
+bool is_debug_configuration(const Configuration& configuration) {
+    if (icontains(configuration_part(configuration), "debug")) return true;
+    return !icontains(configuration_part(configuration), "release") && configuration.optimised.is(false);
+}
+
+bool can_become_target(const Configuration& configuration) {
+    if (configuration.targets.size() != 1) return false;
+    const Target& target = configuration.targets.front();
+    return (target.is_linked() || target.kind == TargetKind::static_library) &&
+           std::ranges::any_of(target.sources, [](const Source& source) {
+               const bool compiled = source.compiler == Compiler::host || source.compiler == Compiler::nvcc;
+               return compiled && source.certain && source.options->makes_object() && source.exists != false;
+           });
+}
+
+const Configuration* best_configuration(const Project& project, bool debug) {
+    const auto rank = [](const Configuration& configuration) {
+        return std::tuple(configuration.bits, configuration.targets.front().compiles_cuda(),
+                          is_one_of_ignoring_case(configuration_part(configuration), {"Debug", "Release"}));
+    };
+    const Configuration* best = nullptr;
+    for (const Configuration& configuration : project.configurations)
+        if (can_become_target(configuration) && is_debug_configuration(configuration) == debug &&
+            (best == nullptr || rank(configuration) > rank(*best)))
+            best = &configuration;
+    return best;
+}
+
+void list_other_configurations(const Project& project, TargetContext& context) {
+    std::vector<std::string> others;
+    for (const Configuration& configuration : project.configurations)
+        if (std::ranges::find(context.variants, &configuration, &Variant::configuration) == context.variants.end())
+            others.push_back(configuration.name);
+    if (!others.empty()) context.leave_behind("the settings of " + join_in_words(others));
+}
+
+void list_what_has_no_place(const Variant& variant, TargetContext& context) {
+    for (const Unchecked& unchecked : variant.configuration->unchecked)
+        context.leave_behind("what could not be evaluated: " + unchecked.reason);
+    for (const Entry& step : variant.target->build_steps.entries)
+        context.leave_behind("the build step " + readable(trim(step.text)));
+}
+
+void add_loaded_kernel(const Source& source, const std::string& path, const Variant& variant, TargetContext& context) {
+    const std::string form = source.options->intermediate_output.value.value_or("");
+    if (!is_one_of(form, {"ptx", "cubin", "fatbin", "optix-ir"})) {
+        context.leave_behind(fmt::format("{}, which is not compiled to an object file", paths::filename(source.path)));
+        return;
+    }
+    if (&variant != &context.variants.back()) return;
+    const std::string written(paths::filename(source.object_file.value.value_or("")));
+    const bool has_own_name = !written.empty() && is_known(written) && !paths::has_extension(written, ".obj");
+    LoadedKernel kernel{.source = anchored(path),
+                        .output =
+                            escape_cmake(has_own_name ? written : fmt::format("{}.{}", paths::stem(source.path), form)),
+                        .arguments = {"--" + form}};
+    for (const ArchitectureEntry& entry : source.options->architectures.entries) {
+        // Only a fatbin holds more than one form of the code.
+        const bool fits = form == "fatbin" || (kernel.arguments.size() == 1 && entry.code.ptx == (form != "cubin"));
+        if (fits && !entry.origin.is_default())
+            add_unique(kernel.arguments,
+                       fmt::format("-gencode=arch=compute_{},code={}", entry.compiled_as.str(), entry.code.str()));
+    }
+    if (source.options->standard.is_not(0))
+        kernel.arguments.push_back(fmt::format("-std=c++{:02}", *source.options->standard.value));
+    for (const Usage& usage : compile_usages(source, variant, context)) {
+        if (usage.guard != Usage::Guard::none) continue;
+        if (usage.kind == Usage::Kind::include_folder) add_unique(kernel.arguments, "-I" + anchored(usage.value));
+        else add_unique(kernel.arguments, (usage.kind == Usage::Kind::define ? "-D" : "") + usage.value);
+    }
+    add_unique(context.result.packages, "CUDAToolkit");
+    context.result.loaded_kernels.push_back(std::move(kernel));
+}
+
+/// Headers come along for the IDE, and CMake compiles resources where there is a compiler for them.
+bool is_listed_without_compiling(const Source& source) {
+    return source_kind(source.path) == SourceKind::header || paths::has_extension(source.path, ".rc");
+}
+
+/// Whether the source goes into the target. If not, and that is a loss, it says so.
+bool is_carried(const Source& source, TargetContext& context) {
+    const std::string name = readable(paths::filename(source.path));
+    if (source.compiler == Compiler::none) {
+        if (is_one_of_ignoring_case(paths::extension(source.path), {".asm", ".idl", ".hlsl"}) && !source.excluded)
+            context.leave_behind(name + ", which needs another compiler");
+        return !source.excluded && source.exists == true && is_listed_without_compiling(source);
+    }
+    if (source.compiler == Compiler::custom) context.leave_behind("the custom build step of " + name);
+    else if (!source.certain) context.leave_behind(name + ", which is built under a condition that is not known");
+    else if (is_known(source.path) && !context.files.find_ignoring_case(source.path))
+        context.leave_behind(name + ", which does not exist; the build may have generated it");
+    else return true;
+    return false;
+}
+
+std::string language_of(const Source& source) {
+    if (source.compiler == Compiler::nvcc) return "CUDA";
+    const bool forced = std::ranges::find(source.options->generated_arguments.entries, "/TP", &Entry::text) !=
+                        source.options->generated_arguments.entries.end();
+    return paths::has_extension(source.path, ".c") && !forced ? "C" : "CXX";
+}
+
+/// Empty where CMake would think the same. Unlike Visual Studio, it minds the case of an extension.
+std::string language_to_state(const Source& source) {
+    const std::string_view extension = paths::extension(source.path);
+    const std::string_view by_extension = extension == ".cu"                              ? "CUDA"
+                                          : extension == ".c"                             ? "C"
+                                          : is_one_of(extension, {".cc", ".cpp", ".cxx"}) ? "CXX"
+                                                                                          : "";
+    return language_of(source) == by_extension ? "" : language_of(source);
+}
+
+void convert_sources(TargetContext& context) {
+    ConvertedTarget& result = context.result;
+    UsageTable table;
+    std::map<std::string, std::size_t> index_of;
+    for (std::size_t at = 0; at < context.variants.size(); ++at) {
+        const Variant& variant = context.variants[at];
+        for (const Source& source : variant.target->sources) {
+            const auto path = is_carried(source, context) ? context.spell_path(source.path, "the file") : std::nullopt;
+            if (!path) continue;
+            const bool compiled = source.compiler != Compiler::none;
+            if (compiled && !source.options->makes_object()) {
+                add_loaded_kernel(source, *path, variant, context);
+                continue;
+            }
+            const auto [place, is_new] = index_of.try_emplace(*path, result.sources.size());
+            if (is_new) result.sources.push_back({*path, variant.condition, compiled ? language_to_state(source) : ""});
+            else if (result.sources[place->second].condition != variant.condition)
+                result.sources[place->second].condition.clear();
+            if (!compiled) continue;
+            add_unique(result.languages, language_of(source));
+            table.add(at, *path, source.compiler == Compiler::nvcc, compile_usages(source, variant, context));
+        }
+    }
+    std::ranges::sort(result.sources, {}, &ConvertedSource::path);
+    const bool has_c = std::ranges::find(result.languages, "C") != result.languages.end();
+    result.usages = table.scoped(context.variants, has_c ? "C,CXX" : "CXX");
+}
+
+void convert_link(TargetContext& context) {
+    UsageTable table;
+    for (std::size_t at = 0; at < context.variants.size(); ++at)
+        table.add(at, "", false, link_usages(context.variants[at], context));
+    for (ScopedUsage& usage : table.scoped(context.variants, ""))
+        context.result.usages.push_back(std::move(usage));
+}
+
+} // namespace
+
+std::vector<Variant> choose_variants(const Project& project) {
+    std::vector<Variant> variants;
+    // Any build type other than Debug, and none at all, gets the release settings.
+    for (const bool debug : {true, false})
+        if (const Configuration* best = best_configuration(project, debug))
+            variants.push_back({best, &best->targets.front(), debug ? "$<CONFIG:Debug>" : "$<NOT:$<CONFIG:Debug>>"});
+    if (variants.size() == 1) variants.front().condition.clear();
+    return variants;
+}
+
+void convert_target(const Project& project, TargetContext& context) {
+    context.result.kind = context.variants.back().target->kind;
+    convert_sources(context);
+    convert_link(context);
+    convert_target_properties(context);
+    for (const Variant& variant : context.variants)
+        list_what_has_no_place(variant, context);
+    list_other_configurations(project, context);
+}
+
+} // namespace cudagen::generator

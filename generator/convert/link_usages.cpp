@@ -1,0 +1,162 @@
+#include "generator/convert/link_usages.h"
+
+#include "generator/cmake/script.h"
+#include "project/text.h"
+#include "support/paths.h"
+#include "support/strings.h"
+#include "toolkit/libraries.h"
+#include "toolkit/toolkit_path.h"
+#include "toolkit/toolkits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cudagen::generator {
+namespace {
+
+/// Visual Studio's templates list these in every project, and CMake links those that programs use by itself.
+bool is_default_windows_library(std::string_view name) {
+    return is_one_of_ignoring_case(name, {"kernel32", "user32", "gdi32", "winspool", "comdlg32", "advapi32", "shell32",
+                                          "ole32", "oleaut32", "uuid", "odbc32", "odbccp32"});
+}
+
+class LinkCollector {
+public:
+    LinkCollector(const Variant& variant, TargetContext& context)
+        : variant_(variant), target_(*variant.target), context_(context) {}
+
+    std::vector<Usage> collect() {
+        dependencies();
+        // Host files get the toolkit's headers through this target, as they did through NVIDIA's .props.
+        if (variant_.configuration->uses_cuda)
+            toolkit_library(links_shared_runtime(target_) ? "cudart" : "cudart_static");
+        for (const Entry& input : target_.libraries.entries)
+            library(input);
+        // Only MSVC reads these from the sources.
+        for (const Source& source : target_.sources)
+            for (const Entry& input : source.pragma_libraries.entries)
+                if (input.certain && find_cuda_library(library_name(input.text)) != nullptr) library(input);
+        if (std::ranges::find(context_.result.packages, "OpenMP") != context_.result.packages.end())
+            usages_.push_back({Usage::Kind::library, "OpenMP::OpenMP_CXX"});
+        if (needs_folders_) library_folders();
+        link_options();
+        return std::move(usages_);
+    }
+
+private:
+    void dependencies() {
+        for (const Dependency& dependency : target_.dependencies) {
+            const auto name = context_.target_names.find(dependency.project);
+            if (name == context_.target_names.end())
+                context_.leave_behind("the dependency on " + dependency.target->name);
+            else if (dependency.links && dependency.target->kind != TargetKind::executable)
+                usages_.push_back({Usage::Kind::library, name->second});
+            else add_unique(context_.result.built_after, name->second);
+        }
+    }
+
+    void toolkit_library(std::string_view name) {
+        add_unique(context_.result.packages, "CUDAToolkit");
+        usages_.push_back({Usage::Kind::library, imported_cuda_target(name)});
+    }
+
+    /// The target that builds a library of this name; empty if none does.
+    [[nodiscard]] std::string target_that_builds(std::string_view name) const {
+        for (const auto& [project, target_name] : context_.target_names)
+            for (const Configuration& configuration : project->configurations)
+                for (const Target& target : configuration.targets)
+                    if (iequals(target.name, name) && target.kind != TargetKind::executable) return target_name;
+        return {};
+    }
+
+    void library(const Entry& input) {
+        const std::string name = library_name(input.text);
+        if (is_cuda_runtime(name) || iequals(name, "cudadevrt") || is_default_windows_library(name)) return;
+        if (!input.certain && is_known(input.text)) {
+            context_.leave_behind(fmt::format("the library {}, which depends on a condition that is not known", name));
+        } else if (const std::string target = target_that_builds(name); !target.empty()) {
+            if (target != context_.result.name) usages_.push_back({Usage::Kind::library, target});
+        } else if (const CudaLibrary* known = find_cuda_library(name);
+                   known != nullptr && known->name != "cublas_device") {
+            const bool is_static = iends_with(name, "_static") && !known->name.ends_with("_static");
+            toolkit_library(fmt::format("{}{}", known->name, is_static ? "_static" : ""));
+            if (known->until <= newest_toolkit().version)
+                context_.leave_behind(
+                    fmt::format("{} is linked, but is gone from CUDA {} on", name, known->until.str()));
+        } else if (iequals(name, "opengl32") || iequals(name, "glu32")) {
+            add_unique(context_.result.packages, "OpenGL");
+            usages_.push_back({Usage::Kind::library, iequals(name, "glu32") ? "OpenGL::GLU" : "OpenGL::GL"});
+        } else {
+            windows_library(input.text);
+        }
+    }
+
+    void windows_library(const std::string& written) {
+        const std::string text = replace_all(replace_all(written, "\"", ""), "\\", "/");
+        const bool is_path = contains(text, "/");
+        const auto spelled =
+            is_path ? context_.spell_path(is_known(text) ? paths::resolve(target_.folder, text) : text, "the library")
+                    : context_.spell(text, "the library");
+        if (!spelled) return;
+        usages_.push_back({Usage::Kind::library, is_path ? anchored(*spelled) : *spelled, Usage::Guard::windows});
+        context_.leave_behind(fmt::format("{} is linked on Windows only", readable(paths::filename(text))));
+        needs_folders_ = true;
+    }
+
+    void library_folders() {
+        for (const Entry& folder : target_.library_folders.entries) {
+            if (parse_toolkit_path(folder.text)) continue;
+            if (const auto path = context_.spell_path(folder.text, "the library folder"))
+                usages_.push_back({Usage::Kind::library_folder, *path, Usage::Guard::windows});
+        }
+    }
+
+    void link_option(const std::string& word) {
+        constexpr std::string_view definitions = "/DEF:";
+        const bool names_file = istarts_with(word, definitions) && is_known(word);
+        const auto spelled =
+            names_file
+                ? context_.spell_path(paths::resolve(target_.folder, word.substr(definitions.size())), "the file")
+                : context_.spell(word, "the linker option");
+        if (!spelled) return;
+        const std::string option = names_file ? std::string(definitions) + anchored(*spelled) : *spelled;
+        // A plain option would also reach nvcc's device link.
+        usages_.push_back({Usage::Kind::link_option, target_.compiles_cuda() ? "$<HOST_LINK:" + option + '>' : option,
+                           Usage::Guard::msvc});
+    }
+
+    void link_options() {
+        if (!target_.is_linked()) return;
+        for (const Entry& argument : target_.link_arguments.entries) {
+            if (iequals(argument.text, "/SUBSYSTEM:WINDOWS") && target_.kind == TargetKind::executable)
+                add_unique(context_.result.properties, "WIN32_EXECUTABLE ON");
+            else if (!istarts_with(argument.text, "/SUBSYSTEM:") && !istarts_with(argument.text, "/MACHINE:"))
+                link_option(argument.text);
+        }
+        for (const Entry& ignored : target_.ignored_libraries.entries)
+            link_option(ignored.text == "*" ? "/NODEFAULTLIB" : "/NODEFAULTLIB:" + ignored.text);
+    }
+
+    const Variant& variant_;
+    const Target& target_;
+    TargetContext& context_;
+    std::vector<Usage> usages_;
+    /// Folders that served only the toolkit's or the solution's own libraries are dropped.
+    bool needs_folders_ = false;
+};
+
+} // namespace
+
+bool links_shared_runtime(const Target& target) {
+    for (const Entry& input : target.libraries.entries)
+        if (const std::string name = library_name(input.text); is_cuda_runtime(name))
+            return iequals(name, "cudart") && !input.origin.is_default();
+    return false;
+}
+
+std::vector<Usage> link_usages(const Variant& variant, TargetContext& context) {
+    return LinkCollector(variant, context).collect();
+}
+
+} // namespace cudagen::generator
