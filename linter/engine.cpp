@@ -1,5 +1,6 @@
 #include "linter/engine.h"
 
+#include "linter/settings/suppressions.h"
 #include "support/parallel.h"
 #include "support/source_file.h"
 #include "support/strings.h"
@@ -119,6 +120,7 @@ LintResult lint(const Workspace& workspace, const LintOptions& options) {
         if (rule->check_workspace != nullptr) rule->check_workspace(context);
     }
     result.findings = merged(findings);
+    apply_suppressions(workspace, options, result.findings);
     return result;
 }
 

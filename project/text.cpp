@@ -157,7 +157,9 @@ std::string readable(std::string_view chars) {
 }
 
 Text possible_entry(const Text& entry, std::string_view cause) {
-    if (!entry.known()) return entry;
+    // Markers do not nest, and the known words of a partly known entry must not pass for certain.
+    if (!entry.known())
+        return inside_possible_entry(entry).empty() ? Text::unknown(unknown_cause(entry.str()), entry.origin()) : entry;
     Text marked(marker_start(cause) + marker_or_else, entry.origin());
     return (marked += entry).append({&marker_close, 1}, entry.origin());
 }
@@ -174,7 +176,9 @@ Text merge_branches(const Text& one, const Text& other, std::string_view cause) 
     if (one.str() == other.str()) return one;
     const auto first = one.split(';');
     const auto second = other.split(';');
-    if (first.size() == 1 && second.size() == 1)
+    const bool has_possible_entry =
+        contains(one.str(), {&marker_or_else, 1}) || contains(other.str(), {&marker_or_else, 1});
+    if (first.size() == 1 && second.size() == 1 && !has_possible_entry)
         if (Text words = merge_words(one, other, cause); !words.empty()) return words;
 
     const auto names = [](const std::vector<Text>& entries) {

@@ -10,6 +10,13 @@ namespace {
 std::string read_argument(std::string_view line, std::size_t& at) {
     std::string argument;
     for (bool quoted = false; at < line.size() && (quoted || !is_space(line[at])); ++at) {
+        if (line[at] == marker_open) {
+            // Spaces and quotes inside a possible entry belong to it.
+            const std::size_t close = std::min(line.find(marker_close, at), line.size() - 1);
+            argument += line.substr(at, close + 1 - at);
+            at = close;
+            continue;
+        }
         const std::size_t after = std::min(line.find_first_not_of('\\', at), line.size());
         const std::size_t backslashes = after - at;
         if (after < line.size() && line[after] == '"') {
@@ -39,16 +46,15 @@ List List::from(const Text& text) {
 List List::from_command_line(const Text& text) {
     List list{.origin = text.origin()};
     const std::string_view line = text.str();
-    // Alternatives of a merged value are `;` entries, and none of their words is certain.
-    if (!text.known() && !inside_possible_entry(text.split(';').front()).empty()) {
-        list.open(unknown_cause(line));
-        return list;
-    }
     for (std::size_t at = 0; (at = line.find_first_not_of(" \t\r\n\v\f", at)) != std::string_view::npos;) {
         const std::size_t begin = at;
         const std::string argument = read_argument(line, at);
         const Text written = text.substr(begin, at - begin);
-        list.add(argument == written.str() ? written : Text(argument, written.origin()));
+        const Text possible = inside_possible_entry(written);
+        if (possible.empty()) list.add(argument == written.str() ? written : Text(argument, written.origin()));
+        else
+            for (const Entry& word : from_command_line(possible).entries)
+                list.entries.push_back({word.text, word.origin, false});
     }
     return list;
 }

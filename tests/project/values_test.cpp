@@ -44,7 +44,12 @@ TEST(Text, AValueThatDoublesItselfHitsTheLimit) {
 TEST(Text, BranchesKeepWhatTheyShare) {
     EXPECT_EQ(outline(List::from(merge_branches(plain("a;b"), plain("a;c"), "X"))), "a b? c? ");
     EXPECT_EQ(outline(List::from_command_line(merge_branches(plain("-a -z"), plain("-a -b -z"), "X"))), "-a -z …");
-    EXPECT_EQ(outline(List::from_command_line(merge_branches(plain("-a -b -c"), plain(""), "X"))), "…");
+    EXPECT_EQ(outline(List::from_command_line(merge_branches(plain("-a -b -c"), plain(""), "X"))), "-a? -b? -c? ");
+    EXPECT_EQ(
+        outline(List::from_command_line(plain("-x ") += merge_branches(plain("-a -b -c"), plain("-d -e -f"), "X"))),
+        "-x …");
+    EXPECT_EQ(outline(List::from_command_line(merge_branches(plain("-a ") += Text::unknown("Y", {}), plain(""), "X"))),
+              "…");
     EXPECT_EQ(unknown_cause(merge_branches(plain("MT"), plain("MD"), "a probe").str()), "a probe");
     EXPECT_TRUE(merge_branches(plain("MT"), plain("MT"), "X").known());
 }

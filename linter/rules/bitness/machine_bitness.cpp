@@ -25,6 +25,8 @@ void check_compiler(RuleContext& context, const TargetSource& cuda) {
     const int platform = context.configuration.bits;
     const Setting<int>& bits = cuda.options.bits;
     if (!bits.is_not(0) || bits.is(platform) || host_code_is_32_bit(cuda.target)) return;
+    // Then the configuration itself is the fault, which unsupported-32bit reports.
+    if (platform == 32 && context.configuration.toolkit.version.major >= 12) return;
     const bool is_vcproj = context.project.build_system == BuildSystem::vcproj;
     const bool is_unset = bits.origin.is_default();
     if (is_unset && !is_vcproj && context.configuration.toolkit.version > Version{4, 0}) return;

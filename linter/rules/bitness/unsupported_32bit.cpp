@@ -1,4 +1,5 @@
 #include "linter/analysis/build/link_inputs.h"
+#include "linter/analysis/build/solution_coverage.h"
 #include "linter/context.h"
 #include "support/strings.h"
 #include "toolkit/libraries.h"
@@ -11,14 +12,6 @@
 namespace cudagen::rules::unsupported_32bit {
 namespace {
 
-bool a_solution_builds(const RuleContext& context) {
-    for (const Solution& solution : context.workspace.solutions)
-        for (const SolutionConfiguration& configuration : solution.configurations)
-            for (const SolutionMapping& mapping : configuration.mappings)
-                if (mapping.builds && mapping.configuration == &context.configuration) return true;
-    return false;
-}
-
 /// The project's 32-bit configurations are one cause, reported at the first.
 Span first_32_bit_configuration(const Project& project) {
     const auto first = std::ranges::find_if(project.configurations, [](const Configuration& configuration) {
@@ -28,7 +21,7 @@ Span first_32_bit_configuration(const Project& project) {
 }
 
 Severity severity_for(const RuleContext& context) {
-    return a_solution_builds(context) ? context.toolkit_error() : Severity::warning;
+    return solution_coverage(context) == SolutionCoverage::built ? context.toolkit_error() : Severity::warning;
 }
 
 void check_libraries(RuleContext& context, const Target& target, Win32Support support) {
@@ -43,7 +36,8 @@ void check_libraries(RuleContext& context, const Target& target, Win32Support su
             continue;
         const bool is_basic =
             is_cuda_runtime(library.name) || is_one_of_ignoring_case(library.name, {"cuda", "cudadevrt"});
-        if (is_basic && support == Win32Support::limited) continue;
+        // A project that names no toolkit and links these for 32 bits is evidently meant for an older one.
+        if (is_basic && (support == Win32Support::limited || context.configuration.toolkit.is_assumed())) continue;
         context
             .report(has_own_folder ? Severity::warning : severity_for(context), library.entry->origin.span, "library",
                     fmt::format("{} has no 32-bit build in CUDA {} and later", library.name, is_basic ? "12.0" : "7.0"))

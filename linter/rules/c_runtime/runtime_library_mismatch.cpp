@@ -1,6 +1,8 @@
 #include "linter/analysis/build/link_inputs.h"
+#include "linter/analysis/build/solution_coverage.h"
 #include "linter/context.h"
 #include "support/paths.h"
+#include "support/source_file.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
@@ -35,7 +37,10 @@ Intent use_runtime(const LinkedObject& object, CRuntime runtime) {
 
 void report_mismatch(RuleContext& context, const Target& target, const LinkedObject& odd, const LinkedObject& model) {
     const Origin& origin = odd.options().c_runtime.origin;
-    const bool may_link = !target.is_linked() || ignores_a_runtime(target) || is_c_file(odd) || is_c_file(model) ||
+    const bool across_projects = odd.member.project != model.member.project;
+    const bool may_link = !target.is_linked() ||
+                          (across_projects && solution_coverage(context) == SolutionCoverage::left_out) ||
+                          ignores_a_runtime(target) || is_c_file(odd) || is_c_file(model) ||
                           odd.options().overridden_c_runtime.is_not(CRuntime::none);
     // A default differs from one configuration to the next, while the finding stands for them all.
     const std::string message =
@@ -70,8 +75,10 @@ void check_two_switches(RuleContext& context, const LinkedObject& object) {
 
 void check_without_host_files(RuleContext& context, const Target& target, const LinkedObject& object) {
     const Origin& origin = object.options().c_runtime.origin;
-    if (!origin.is_written() || !target.c_runtime.origin.is_written() || !target.c_runtime.is_not(runtime_of(object)))
-        return;
+    // CMake writes an empty value for C++ into projects that have no C++ file.
+    const bool host_is_chosen =
+        target.c_runtime.origin.is_written() && parse_c_runtime(trim(text_of(target.c_runtime.origin.span)));
+    if (!origin.is_written() || !host_is_chosen || !target.c_runtime.is_not(runtime_of(object))) return;
     context
         .report(Severity::note, origin.span, "",
                 fmt::format("{} is compiled with /{}, and C++ files would be with /{}", object.file_name(),
@@ -109,8 +116,12 @@ void check(RuleContext& context) {
         bool agree = true;
         for (const LinkedObject& object : objects) {
             agree = agree && runtime_of(object) == runtime_of(model);
-            if (runtime_of(object) != runtime_of(model)) report_mismatch(context, target, object, model);
-            else check_two_switches(context, object);
+            // Where libraries chose a runtime and their user did not, the user's default is the one cause.
+            const bool user_is_odd = object.member.target != model.member.target &&
+                                     model.options().c_runtime.origin.is_default() &&
+                                     object.options().c_runtime.origin.is_written();
+            if (runtime_of(object) == runtime_of(model)) check_two_switches(context, object);
+            else report_mismatch(context, target, user_is_odd ? model : object, user_is_odd ? object : model);
         }
         if (!model.is_cuda()) check_mfc(context, target, model);
         else if (agree) check_without_host_files(context, target, model);
@@ -132,8 +143,8 @@ All objects of a program or DLL must agree on /MT, /MTd, /MD or /MDd. Otherwise 
 `Runtime`, `-Xcompiler` or CMake's flags. CUDA 4.0 and the rules of Visual Studio 2008 do not inherit it.
 
 The rule is silent where the runtime is inherited, and across a DLL boundary. It is a warning where the link
-ignores one runtime's default library, or two switches meet on one command line, and a note where the link has no
-C++ file to clash with.
+ignores one runtime's default library, where two switches meet on one command line, and between projects in a
+configuration that the solution leaves out. It is a note where the link has no C++ file to clash with.
 )",
         .bad = R"(
 --- App.vcxproj

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace cudagen::rules::missing_source_file {
@@ -12,18 +13,19 @@ void check(RuleContext& context) {
     for (const Target& target : context.configuration.targets) {
         // Files that are missing from one folder have one cause, such as a submodule that is not checked out.
         std::unordered_map<std::string_view, std::vector<const Source*>> by_folder;
+        const bool all_missing =
+            std::ranges::none_of(target.sources, [](const Source& source) { return source.exists.value_or(false); });
         for (const Source& source : target.sources) {
             const bool compiled = source.compiler == Compiler::nvcc || source.compiler == Compiler::host;
             if (target.certain && source.certain && compiled && !source.exists.value_or(true))
-                by_folder[paths::parent(source.path)].push_back(&source);
+                by_folder[all_missing ? "" : paths::parent(source.path)].push_back(&source);
         }
         for (const auto& [folder, sources] : by_folder) {
             const std::string first = paths::relative(sources.front()->path, target.folder);
             context
                 .report(Severity::warning, sources.front()->origin.span, first,
-                        sources.size() == 1
-                            ? first + " does not exist"
-                            : fmt::format("{} and {} more in its folder do not exist", first, sources.size() - 1))
+                        sources.size() == 1 ? first + " does not exist"
+                                            : fmt::format("{} and {} more do not exist", first, sources.size() - 1))
                 .causes(context.project.build_system == BuildSystem::cmake
                             ? "CMake will stop with \"Cannot find source file\""
                             : "the build will fail with C1083")

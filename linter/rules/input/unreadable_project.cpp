@@ -36,6 +36,7 @@ CMake commands a configuration.
 <ItemGroup>
   <CudaCompile Include="filter.cu" />
 </ItemGroup>
+--- filter.cu
 )",
         .check_workspace = check,
     };

@@ -45,6 +45,10 @@ void report(RuleContext& context, const Target& target, const LinkedObject& user
                                   toolkit.version.minor > 0;
     // The linker takes from a static library only what is used.
     const bool may_be_unused = !is_own && !user.is_cuda();
+    // A file that is missing may hold the pragma.
+    const bool lacks_files = std::ranges::any_of(target.sources, [](const Source& source) {
+        return source.compiler != Compiler::none && !source.exists.value_or(true);
+    });
     Span where = target.libraries.origin.span;
     if (!target.libraries.origin.is_written()) {
         if (!is_own) where = user.member.origin.span;
@@ -55,7 +59,7 @@ void report(RuleContext& context, const Target& target, const LinkedObject& user
     const std::string runtime = runtime_to_add(context, user, toolkit.version);
     Finding& finding =
         context
-            .report(props_may_add_it || may_be_unused ? Severity::warning : Severity::error, where, "",
+            .report(props_may_add_it || may_be_unused || lacks_files ? Severity::warning : Severity::error, where, "",
                     fmt::format("{} links no CUDA runtime, which {} needs", target.name, user.file_name()))
             .causes(context.configuration.is_windows() ? "the link will fail with LNK2019 or LNK2001"
                                                        : "the link will fail with undefined references")
