@@ -33,7 +33,8 @@ public:
         std::shared_ptr<const Unit> unit = make_unit(file, environment, macros);
         const auto same = std::ranges::find_if(units.distinct, [&](const auto& other) {
             return other->files == unit->files && other->external_headers == unit->external_headers &&
-                   other->libraries == unit->libraries && other->complete == unit->complete;
+                   other->libraries == unit->libraries && other->waivers == unit->waivers &&
+                   other->complete == unit->complete;
         });
         return units.by_environment[&environment] =
                    same != units.distinct.end() ? *same : units.distinct.emplace_back(unit);
@@ -52,6 +53,7 @@ private:
         unit->words = words_;
         unit->external_headers = std::move(preprocessed.external_headers);
         unit->libraries = std::move(preprocessed.libraries);
+        unit->waivers = std::move(preprocessed.waivers);
         unit->complete = preprocessed.complete;
         std::unordered_set<const Outline*> seen;
         for (const Inclusion& inclusion : preprocessed.inclusions) {

@@ -6,9 +6,7 @@
 namespace cudagen::source {
 namespace {
 
-using KeySearch = std::span<const Outline::Key> (Outline::*)(const Word*) const;
-
-std::vector<FunctionInUnit> search_files(const Unit& unit, KeySearch search, const Word* name) {
+std::vector<FunctionInUnit> search_files(const Unit& unit, Outline::Search search, const Word* name) {
     std::vector<FunctionInUnit> found;
     for (const auto& [outline, certain] : unit.files) {
         for (const Outline::Key& key : std::invoke(search, *outline, name)) {

@@ -37,6 +37,8 @@ struct Unit {
     std::vector<Mention> external_headers;
     /// From `#pragma comment(lib)`. A name that is not known is empty.
     std::vector<Mention> libraries;
+    /// The macros that it may define to switch off the checks of Thrust, CUB and libcu++.
+    std::vector<std::string_view> waivers;
     /// Only headers of the system and the toolkit are out of view.
     bool complete = true;
 

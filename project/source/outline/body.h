@@ -19,9 +19,7 @@ struct Block {
     /// An index into Body::blocks. The function's own block is the first, and its own parent.
     std::uint32_t parent = 0;
 
-    [[nodiscard]] bool contains(const Token* token) const {
-        return tokens.data() <= token && token < tokens.data() + tokens.size();
-    }
+    [[nodiscard]] bool contains(const Token* token) const { return is_within(token, tokens); }
 };
 
 /// A function in full. It is kept only for the few that a rule may look into.

@@ -54,6 +54,8 @@ struct Function {
     /// It holds assembly or an `#include`.
     bool opaque = false;
     bool uses_removed_name = false;
+    /// A bit for each parameter that is a reference to something that is not const.
+    std::uint32_t references = 0;
     AxesRead thread_axes;
     AxesRead block_axes;
     /// The first certain use of `threadIdx` or its kin.
@@ -66,6 +68,9 @@ struct Function {
     std::unique_ptr<const Body> body;
 
     [[nodiscard]] bool runs_on_device() const { return space != Space::host; }
+    [[nodiscard]] bool takes_reference(std::size_t parameter) const {
+        return parameter >= 32 || ((references >> parameter) & 1U) != 0;
+    }
     [[nodiscard]] Span span_of(const Call& call) const { return {where.file, call.begin, call.end}; }
 
     /// Fills in what the body tells. `definition` runs from the parameters to the closing brace.

@@ -37,6 +37,18 @@ bool is_in_capitals(const Token& token) {
            std::ranges::none_of(token.text(), [](char c) { return c != to_upper(c); });
 }
 
+std::uint32_t reference_parameters(Tokens parameters) {
+    const auto is_reference = [](const Token& token) { return token.is('&') || token.is("&&"); };
+    if (std::ranges::none_of(parameters, is_reference)) return 0;
+    std::uint32_t references = 0;
+    std::uint32_t bit = 1;
+    for (const Tokens parameter : split_list(parameters)) {
+        if (std::ranges::any_of(parameter, is_reference) && !read_parameter(parameter).is_const) references |= bit;
+        bit <<= 1U;
+    }
+    return references;
+}
+
 /// Reads the statements outside functions. It skips what it does not know, to the next `;` or `}`.
 class FileScopeReader {
 public:
@@ -168,6 +180,7 @@ private:
         if (has({"__global__"})) function.space = Space::kernel;
         else if (has({"__device__"})) function.space = has({"__host__"}) ? Space::host_device : Space::device;
         function.certain = name.certain;
+        function.references = reference_parameters(inside(tokens_, head.parameters));
         function.is_template = head.is_template || enclosure.is_template;
         function.is_member = enclosure.is_class || (!specifiers.empty() && specifiers.back().is("::"));
         function.is_local =

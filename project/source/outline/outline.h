@@ -23,6 +23,8 @@ struct Outline {
         bool operator==(const Key&) const = default;
     };
 
+    using Search = std::span<const Key> (Outline::*)(const Word*) const;
+
     const SourceFile* file = nullptr;
     std::vector<Function> functions;
     std::vector<Global> globals;

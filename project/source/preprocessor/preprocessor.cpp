@@ -115,6 +115,8 @@ private:
         if (piece.kind == Piece::Kind::define) {
             const bool defined = certain || is_defined(piece.macro->name) == Truth::yes;
             macros_.bind(piece.macro->name, {piece.macro, defined ? Truth::yes : Truth::unknown, certain});
+            if (piece.macro->name->text.starts_with("CCCL_IGNORE_"))
+                result_.waivers.emplace_back(piece.macro->name->text);
         } else if (piece.kind == Piece::Kind::undef && !piece.operands.empty()) {
             const Word* name = piece.operands[0].word;
             if (certain) macros_.bind(name, {.defined = Truth::no});

@@ -32,6 +32,7 @@ struct Preprocessed {
     /// The headers that are not among the project's files.
     std::vector<Mention> external_headers;
     std::vector<Mention> libraries;
+    std::vector<std::string_view> waivers;
     /// Only headers of the system and the toolkit are out of view.
     bool complete = true;
 };

@@ -2,6 +2,7 @@
 
 #include "project/source/tokens/words.h"
 
+#include <functional>
 #include <span>
 
 namespace cudagen::source {
@@ -38,6 +39,10 @@ struct Token {
 };
 
 using Tokens = std::span<const Token>;
+
+inline bool is_within(const Token* token, Tokens tokens) {
+    return std::less_equal<>()(tokens.data(), token) && std::less<>()(token, tokens.data() + tokens.size());
+}
 
 /// The index that follows the token, or the whole bracket that it opens.
 inline std::size_t index_after(Tokens tokens, std::size_t at) {

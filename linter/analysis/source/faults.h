@@ -1,0 +1,47 @@
+#pragma once
+
+#include "linter/analysis/source/scope.h"
+#include "linter/context.h"
+
+namespace cudagen::source {
+
+/// A finding that follows from a unit alone, and so is worked out once for all configurations.
+struct Fault {
+    Severity severity = Severity::warning;
+    Span where;
+    std::string subject;
+    std::string message;
+    std::string consequence;
+    std::string help;
+    RelatedPlace related;
+    std::vector<Intent> edits;
+    FixSafety at_best = FixSafety::safe;
+};
+using Faults = std::vector<Fault>;
+
+/// The sources that a compiler certainly takes, and that were read.
+std::vector<TargetSource> compiled_sources(const RuleContext& context);
+void report(RuleContext& context, const Fault& fault);
+
+/// Visits the unit's functions that are certainly compiled and have a body.
+void for_each_scope(const Unit& unit, const std::function<void(const Scope&)>& visit);
+
+template <void (*judge)(const Scope&, Faults&)> Faults faults_of_functions(const Unit& unit) {
+    Faults faults;
+    for_each_scope(unit, [&](const Scope& scope) { judge(scope, faults); });
+    return faults;
+}
+
+/// A rule's check, made from what finds the faults of a unit.
+template <Faults (*judge)(const Unit&)> void check_units(RuleContext& context) {
+    for (const TargetSource& compiled : compiled_sources(context))
+        for (const Fault& fault : compiled.source.code->template analysis<judge>())
+            report(context, fault);
+}
+
+/// A rule's check, made from what judges one function.
+template <void (*judge)(const Scope&, Faults&)> void check_functions(RuleContext& context) {
+    check_units<faults_of_functions<judge>>(context);
+}
+
+} // namespace cudagen::source

@@ -1,0 +1,36 @@
+#include "linter/analysis/source/template_libraries.h"
+
+#include "support/strings.h"
+#include "toolkit/api.h"
+
+#include <algorithm>
+#include <array>
+
+namespace cudagen::source {
+
+const Mention* checked_template_header(const TargetSource& compiled, std::string_view waiver) {
+    const Unit& unit = *compiled.source.code;
+    const auto header = std::ranges::find_if(unit.external_headers, [](const Mention& included) {
+        return included.certain && !template_library_of(included.name).empty();
+    });
+    // An include folder that is not known may hold the project's own copy of the library.
+    if (header == unit.external_headers.end() || compiled.options.defines.is_open() ||
+        compiled.options.include_folders.is_open() || compiled.options.find_define(waiver) != nullptr ||
+        std::ranges::count(unit.waivers, waiver) > 0)
+        return nullptr;
+    return &*header;
+}
+
+bool host_may_get(const TargetSource& compiled, std::string_view start) {
+    const auto holds = [&](const List* arguments) {
+        return arguments->is_open() || std::ranges::any_of(arguments->entries, [&](const Entry& argument) {
+                   const std::string_view text = argument.text;
+                   return text.size() > 1 && istarts_with(text.substr(1), start) && !text.ends_with('-');
+               });
+    };
+    const CompileOptions& options = compiled.options;
+    return std::ranges::any_of(std::array{&options.host_arguments, &options.arguments, &options.generated_arguments},
+                               holds);
+}
+
+} // namespace cudagen::source

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "linter/context.h"
+#include "project/source/unit.h"
+
+namespace cudagen::source {
+
+/// The first certain `#include` of the toolkit's Thrust, CUB or libcu++. Null if there is none, or if the project
+/// may define `waiver`, the macro that switches off one of their checks.
+const Mention* checked_template_header(const TargetSource& compiled, std::string_view waiver);
+
+/// Whether the host compiler is, or may be, given an argument that starts with `start` after its `/` or `-`.
+bool host_may_get(const TargetSource& compiled, std::string_view start);
+
+} // namespace cudagen::source

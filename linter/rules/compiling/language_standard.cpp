@@ -1,0 +1,109 @@
+#include "linter/analysis/source/template_libraries.h"
+#include "support/paths.h"
+#include "toolkit/api.h"
+#include "toolkit/toolkits.h"
+
+#include <fmt/core.h>
+
+namespace cudagen::rules::language_standard {
+namespace {
+
+using namespace source;
+
+constexpr Version needs_cxx17{13, 0};
+
+Intent set_standard(const TargetSource& compiled, int standard) {
+    return {.subject = Intent::Subject::cuda_standard,
+            .value = fmt::format("{:02}", standard),
+            .at = compiled.options.standard.origin,
+            .target = &compiled.target};
+}
+
+void check_toolkit_has_it(RuleContext& context, const TargetSource& compiled) {
+    const Setting<int>& standard = compiled.options.standard;
+    const Toolkit* toolkit = context.toolkit();
+    if (toolkit == nullptr || standard.value <= toolkit->max_standard) return;
+    context
+        .report(context.toolkit_error(), standard.origin.span, "",
+                fmt::format("{} has no C++{}; its newest standard is C++{:02}", context.toolkit_name(), *standard.value,
+                            toolkit->max_standard))
+        .causes("the build will stop before anything is compiled")
+        .advise(fmt::format("compile CUDA as C++{:02}, or use a newer toolkit", toolkit->max_standard))
+        .fix(set_standard(compiled, toolkit->max_standard), FixSafety::unsafe);
+}
+
+void check_template_libraries(RuleContext& context, const TargetSource& compiled) {
+    const Setting<int>& standard = compiled.options.standard;
+    // Every GCC that CUDA 13 is commonly used with defaults to C++17.
+    const bool is_default = standard.is(0);
+    if (!compiled.source.code || !standard.value || *standard.value >= 17 ||
+        (is_default && !context.configuration.is_windows()))
+        return;
+    const Mention* header = checked_template_header(compiled, "CCCL_IGNORE_DEPRECATED_CPP_DIALECT");
+    if (header == nullptr || (is_default && host_may_get(compiled, "std:c++"))) return;
+    const bool host_has_it = is_default && compiled.options.host_standard.value >= 17;
+    context
+        .report(host_has_it ? Severity::warning : context.toolkit_error(),
+                is_default ? compiled.source.origin.span : standard.origin.span, "",
+                fmt::format("{} needs C++17 from CUDA 13.0 on, but {} is compiled as {}",
+                            template_library_of(header->name), paths::filename(compiled.source.path),
+                            is_default ? "Visual C++'s default, C++14" : fmt::format("C++{:02}", *standard.value)))
+        .causes(fmt::format("the compiler will stop with \"{} requires at least C++17\"",
+                            template_library_of(header->name)))
+        .advise(context.project.build_system == BuildSystem::cmake
+                    ? "set the CUDA standard to 17"
+                    : "add -std=c++17 to the AdditionalOptions of CudaCompile")
+        .relate(header->where, "it is included")
+        .relate(host_has_it ? compiled.options.host_standard.origin.span : Span{},
+                "the standard is set for C++ files only")
+        .fix(set_standard(compiled, 17));
+}
+
+void check(RuleContext& context) {
+    for (const TargetSource& compiled : context.cuda_settings())
+        check_toolkit_has_it(context, compiled);
+    if (context.configuration.toolkit.version < needs_cxx17) return;
+    for (const TargetSource& compiled : context.cuda_sources())
+        check_template_libraries(context, compiled);
+}
+
+} // namespace
+
+const Rule& rule() {
+    static constexpr Rule definition{
+        .name = "language-standard",
+        .code = "CG606",
+        .severity = Severity::error,
+        .fix = FixSafety::safe,
+        .summary = "The toolkit lacks the C++ standard, or Thrust needs a newer one",
+        .explanation = R"(
+An nvcc that is asked for a standard that it does not have stops with "Value 'c++20' is not defined for option
+'std'". C++17 needs CUDA 11.0, and C++20 needs 12.0.
+
+From CUDA 13.0, Thrust, CUB and libcu++ stop with "Thrust requires at least C++17". With Visual C++ the default is
+C++14. The project's `LanguageStandard` did not reach nvcc up to CUDA 12.1, and is not known to since, so relying on
+it is a warning.
+
+The second part is silent where `CCCL_IGNORE_DEPRECATED_CPP_DIALECT` is defined.
+)",
+        .bad = R"cu(
+--- App.vcxproj cuda=13.0
+--- kernel.cu
+#include <thrust/device_vector.h>
+)cu",
+        .good = R"cu(
+--- App.vcxproj cuda=13.0
+<ItemDefinitionGroup>
+  <CudaCompile>
+    <AdditionalOptions>-std=c++17 %(AdditionalOptions)</AdditionalOptions>
+  </CudaCompile>
+</ItemDefinitionGroup>
+--- kernel.cu
+#include <thrust/device_vector.h>
+)cu",
+        .check = check,
+    };
+    return definition;
+}
+
+} // namespace cudagen::rules::language_standard

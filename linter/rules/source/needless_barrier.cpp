@@ -1,0 +1,66 @@
+#include "linter/analysis/source/faults.h"
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+namespace cudagen::rules::needless_barrier {
+namespace {
+
+using namespace source;
+
+void judge(const Scope& scope, Faults& faults) {
+    const Function& kernel = *scope.function.function;
+    if (kernel.space != Space::kernel || kernel.opaque || kernel.calls.empty()) return;
+    const Call& last = kernel.calls.back();
+    const Token* name = scope.name_of(last);
+    const Token* semicolon = scope.end_of(last) + 1;
+    if (!last.is("__syncthreads") || !last.certain || name->from_macro || semicolon->from_macro ||
+        !name[-1].is_any(";{}") || semicolon + 1 != &scope.body.tokens.back() ||
+        scope.function.outline->gap_mentions(last.begin, kernel.end, ""))
+        return;
+    const SourceFile& file = *kernel.where.file;
+    const Span statement = file.span(name->begin, semicolon->end);
+    const std::string_view line = file.line_at(name->begin);
+    const Span whole_line = file.span(file.span_of(line).begin, file.text().find('\n', statement.end) + 1);
+    const bool stands_alone = trim(line) == text_of(statement) && whole_line.end > whole_line.begin;
+    faults.push_back(
+        {.severity = Severity::note,
+         .where = statement,
+         .subject = kernel.name->text,
+         .message = fmt::format("__syncthreads() does nothing as the last statement of {}", kernel.name->text),
+         .help = "delete it",
+         .edits = {Intent::replace_text(stands_alone ? whole_line : statement, "")}});
+}
+
+} // namespace
+
+const Rule& rule() {
+    static constexpr Rule definition{
+        .name = "needless-barrier",
+        .code = "CG712",
+        .severity = Severity::note,
+        .fix = FixSafety::safe,
+        .summary = "A kernel ends with __syncthreads()",
+        .explanation = R"(
+A barrier orders what comes before it and what comes after. At the end of a kernel nothing comes after. It does not
+make the host wait either; `cudaDeviceSynchronize` does that.
+)",
+        .bad = R"cu(
+--- kernel.cu
+__global__ void clear(float* values) {
+    values[threadIdx.x] = 0;
+    __syncthreads();
+}
+)cu",
+        .good = R"cu(
+--- kernel.cu
+__global__ void clear(float* values) {
+    values[threadIdx.x] = 0;
+}
+)cu",
+        .check = check_functions<judge>,
+    };
+    return definition;
+}
+
+} // namespace cudagen::rules::needless_barrier

@@ -1,0 +1,144 @@
+#include "toolkit/removed_api.h"
+#include "linter/analysis/source/faults.h"
+#include "support/paths.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cudagen::rules::removed_api {
+namespace {
+
+using namespace source;
+
+struct RemovedUse {
+    const RemovedApi* api = nullptr;
+    Span where;
+    /// No macro made the name.
+    bool is_written = false;
+};
+
+bool is_device_property(const Scope& scope, const Token* member) {
+    const Token* object = member - 2;
+    if (object->is(']')) object += object->partner - 1;
+    const Variable* variable = member[-1].selects_member() ? scope.variable_at(object) : nullptr;
+    return variable != nullptr && variable->type->text == "cudaDeviceProp";
+}
+
+bool is_removed_use(const Scope& scope, const Token* token) {
+    const RemovedApi& api = *token->word->removed;
+    if (api.kind == RemovedApi::Kind::device_property) return is_device_property(scope, token);
+    if (token[-1].selects_member() || scope.body.variable_at(token) != nullptr || scope.unit.declares(token->word))
+        return false;
+    if (api.kind != RemovedApi::Kind::signature) return api.kind == RemovedApi::Kind::name;
+    return token[1].is('(') &&
+           std::ssize(split_list(inside(scope.body.tokens, scope.body.index_of(token + 1)))) == api.old_arguments;
+}
+
+void add_references(const Unit& unit, const Outline& outline, std::vector<RemovedUse>& uses) {
+    for (const Global& global : outline.globals) {
+        const Variable& variable = global.variable;
+        const RemovedApi* api = variable.type->removed;
+        if (api == nullptr || api->kind != RemovedApi::Kind::reference_type || variable.template_arguments.empty())
+            continue;
+        const Token& type = variable.template_arguments.data()[-2];
+        const bool is_qualified = &type != global.tokens.data() && (&type)[-1].is("::");
+        if (type.certain && !is_qualified && !unit.declares(variable.type))
+            uses.push_back({api, outline.file->span(type.begin, type.end)});
+    }
+}
+
+std::vector<RemovedUse> removed_uses(const Unit& unit) {
+    std::vector<RemovedUse> uses;
+    for (const Mention& header : unit.external_headers)
+        if (const RemovedApi* api = find_removed_api(header.name);
+            api != nullptr && api->kind == RemovedApi::Kind::header && header.certain)
+            uses.push_back({api, header.where});
+    for (const auto& [outline, certain] : unit.files)
+        if (certain) add_references(unit, *outline, uses);
+    for_each_scope(unit, [&](const Scope& scope) {
+        if (!scope.function->uses_removed_name) return;
+        for (const Token& token : Tokens(scope.body.tokens).subspan(2))
+            if (token.word->removed != nullptr && token.certain && is_removed_use(scope, &token))
+                uses.push_back({token.word->removed, scope.span_of(&token), !token.from_macro});
+    });
+    return uses;
+}
+
+std::string message_for(const RemovedApi& api) {
+    const std::string version = api.removed_in.str();
+    switch (api.kind) {
+    case RemovedApi::Kind::device_property:
+        return fmt::format("cudaDeviceProp::{} was removed in CUDA {}", api.name, version);
+    case RemovedApi::Kind::reference_type:
+        return fmt::format("{} references were removed in CUDA {}", api.name, version);
+    case RemovedApi::Kind::signature:
+        return fmt::format("{} no longer takes {} arguments from CUDA {} on", api.name, api.old_arguments, version);
+    default: return fmt::format("{} was removed in CUDA {}", api.name, version);
+    }
+}
+
+/// The SDK's headers were never in the toolkit, so a folder that is not in view may still hold them.
+bool may_find_elsewhere(const CompileOptions& options, const Target& target) {
+    return options.include_folders.is_open() ||
+           std::ranges::any_of(options.include_folders.entries, [&](const Entry& folder) {
+               return !folder.text.starts_with('<') && !paths::is_inside(folder.text, target.folder);
+           });
+}
+
+void check(RuleContext& context) {
+    for (const TargetSource& compiled : compiled_sources(context)) {
+        for (const auto& [api, where, is_written] : compiled.source.code->analysis<removed_uses>()) {
+            if (context.configuration.toolkit.version < api->removed_in) continue;
+            const bool is_header = api->kind == RemovedApi::Kind::header;
+            // A header out of view may supply the name.
+            const bool in_doubt = is_header ? may_find_elsewhere(compiled.options, compiled.target)
+                                            : !compiled.source.code->complete && api->kind == RemovedApi::Kind::name;
+            Finding& finding =
+                context
+                    .report(in_doubt ? Severity::warning : context.toolkit_error(), where, std::string(api->name),
+                            message_for(*api))
+                    .causes(is_header ? "the compiler will not find the header" : "the file will not compile")
+                    .advise(api->successor.empty() ? std::string(api->advice) : fmt::format("use {}", api->successor));
+            if (is_written && !api->successor.empty())
+                finding.fix(Intent::replace_text(where, std::string(api->successor)));
+        }
+    }
+}
+
+} // namespace
+
+const Rule& rule() {
+    static constexpr Rule definition{
+        .name = "removed-api",
+        .code = "CG710",
+        .severity = Severity::error,
+        .fix = FixSafety::unsafe,
+        .summary = "The code uses something that the toolkit has removed",
+        .explanation = R"(
+The build stops with "identifier is undefined", "has no member" or "cannot open include file".
+
+- CUDA 5.0 dropped the samples' cutil and shrUtils headers.
+- CUDA 12.0 removed texture and surface references, with `cudaBindTexture` and its kin.
+- CUDA 13.0 removed `cudaThreadSynchronize` and the other `cudaThread…` functions, multi-device launches, and members
+  of `cudaDeviceProp` such as `clockRate`. It also changed the parameters of `cuCtxCreate` and of graph functions.
+
+It is a warning where the toolkit is only assumed. The rule is silent behind a test of the version, for members of
+other structs, and for names that the project declares itself. The fix renames what has a direct successor.
+)",
+        .bad = R"cu(
+args: --toolkit 13.0
+--- kernel.cu
+bool finish() { return cudaThreadSynchronize() == cudaSuccess; }
+)cu",
+        .good = R"cu(
+args: --toolkit 13.0
+--- kernel.cu
+bool finish() { return cudaDeviceSynchronize() == cudaSuccess; }
+)cu",
+        .check = check,
+    };
+    return definition;
+}
+
+} // namespace cudagen::rules::removed_api

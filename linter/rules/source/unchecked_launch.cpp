@@ -1,0 +1,185 @@
+#include "linter/analysis/source/edits.h"
+#include "linter/analysis/source/faults.h"
+#include "linter/analysis/source/kernels.h"
+#include "linter/analysis/source/program.h"
+#include "support/strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace cudagen::rules::unchecked_launch {
+namespace {
+
+using namespace source;
+
+constexpr int deepest_call = 6;
+
+bool reads_last_error(const Call& call) {
+    return call.result_used && (call.is("cudaGetLastError") || call.is("cudaPeekAtLastError"));
+}
+
+/// The calls that run after `call`, or may on the next round of a loop.
+std::span<const Call> calls_after(const Function& function, const Call& call) {
+    std::size_t from = call.at;
+    if (function.body)
+        for (const Block* block : function.body->blocks_around(&function.body->tokens[call.at]))
+            if (block->kind == Block::Kind::loop) from = function.body->index_of(block->tokens.data());
+    return {std::ranges::lower_bound(function.calls, from, {}, &Call::at), function.calls.end()};
+}
+
+/// Looks for a check through callees and callers, in a unit or in a whole program.
+template <class Code> class CheckSearch {
+public:
+    explicit CheckSearch(const Code& code) : code_(code) {}
+
+    bool follows(const FunctionInUnit& function, const Call& call) {
+        visited_callers_.clear();
+        return follows_here_or_in_callers(function, call, 0);
+    }
+
+private:
+    bool follows_here_or_in_callers(const FunctionInUnit& function, const Call& call, int depth) {
+        if (std::ranges::any_of(calls_after(*function.function, call),
+                                [&](const Call& later) { return checks(later, 0); }) ||
+            function.outline->gap_mentions(call.begin, function->end, "LastError") ||
+            function.outline->gap_mentions(call.begin, function->end, "check"))
+            return true;
+        if (depth == deepest_call || !visited_callers_.insert(function->name).second) return false;
+        return std::ranges::any_of(code_.callers_of(function->name), [&](const FunctionInUnit& caller) {
+            const auto first = std::ranges::find(caller->calls, function->name, &Call::name);
+            return follows_here_or_in_callers(caller, *first, depth + 1);
+        });
+    }
+
+    bool checks(const Call& call, int depth) {
+        if (reads_last_error(call)) return true;
+        if (call.is_launch() || call.name->role == Role::runtime_function || depth == deepest_call) return false;
+        if (const auto known = checking_.find(call.name); known != checking_.end()) return known->second;
+        checking_[call.name] = false;
+        const auto callees = code_.definitions_of(call.name);
+        const bool found = std::ranges::any_of(callees, [&](const FunctionInUnit& callee) {
+            return callee.outline->gap_mentions(callee->where.begin, callee->end, "LastError") ||
+                   std::ranges::any_of(callee->calls, [&](const Call& inner) { return checks(inner, depth + 1); });
+        });
+        return checking_[call.name] = found || (callees.empty() && is_named_like_check(call.name->text));
+    }
+
+    /// For a macro or function that is not in view.
+    static bool is_named_like_check(std::string_view name) {
+        return (icontains(name, "check") || icontains(name, "error") || icontains(name, "chk")) &&
+               !is_one_of(name, {"perror", "strerror", "ferror", "runtime_error", "logic_error", "checkCudaErrors"});
+    }
+
+    const Code& code_;
+    std::unordered_map<const Word*, bool> checking_;
+    std::unordered_set<const Word*> visited_callers_;
+};
+
+struct UncheckedLaunch {
+    FunctionInUnit function;
+    const Call* launch = nullptr;
+    Fault fault;
+};
+
+std::vector<Intent> check_after(const Scope& scope, const Call& launch) {
+    const std::string wrapped = checked_as_elsewhere(scope, "cudaGetLastError()");
+    constexpr std::string_view plain = R"(if (cudaPeekAtLastError() != cudaSuccess) )"
+                                       R"(fprintf(stderr, "%s\n", cudaGetErrorString(cudaGetLastError()));)";
+    const auto edit = insert_after_launch(scope, launch, wrapped.empty() ? plain : wrapped);
+    if (!edit) return {};
+    if (!wrapped.empty() || includes_header(scope.unit, {"stdio.h", "cstdio"})) return {*edit};
+    return {insert_include(*scope.function->where.file, "stdio.h"), *edit};
+}
+
+Fault fault_of(const Scope& scope, const Call& launch) {
+    const bool synchronizes = std::ranges::any_of(calls_after(*scope.function.function, launch), [](const Call& call) {
+        return call.result_used && call.name->role == Role::runtime_function &&
+               call.name->text.ends_with("Synchronize");
+    });
+    const std::string kernel = scope.name_of(launch)->is_name() ? launch.name->text : "a kernel";
+    return {.severity = synchronizes ? Severity::note : Severity::warning,
+            .where = scope.function->span_of(launch),
+            .subject = kernel,
+            .message = synchronizes
+                           ? fmt::format("the synchronisation after {} does not report a refused launch", kernel)
+                           : fmt::format("the launch of {} is never checked", kernel),
+            .consequence = "if the launch is refused, the kernel does not run and nothing says so",
+            .help = "check the result of cudaGetLastError() after the launch",
+            .edits = check_after(scope, launch)};
+}
+
+std::vector<UncheckedLaunch> unchecked_within(const Unit& unit) {
+    std::vector<UncheckedLaunch> unchecked;
+    for_each_scope(unit, [&](const Scope& scope) {
+        if (scope.function->runs_on_device()) return;
+        CheckSearch search(unit);
+        for (const Call* launch : launches_of(scope))
+            if (!search.follows(scope.function, *launch))
+                unchecked.push_back({scope.function, launch, fault_of(scope, *launch)});
+    });
+    return unchecked;
+}
+
+void check(RuleContext& context) {
+    const Target* target = nullptr;
+    std::optional<Program> program;
+    std::optional<CheckSearch<Program>> search;
+    for (const TargetSource& compiled : compiled_sources(context)) {
+        if (compiled.source.compiler != Compiler::nvcc) continue;
+        for (const auto& [function, launch, fault] : compiled.source.code->analysis<unchecked_within>()) {
+            if (target != &compiled.target) {
+                target = &compiled.target;
+                search.emplace(program.emplace(*target));
+                if (target->kind != TargetKind::executable && context.project.build_system != BuildSystem::lone_file)
+                    program->add_users_of(*target, context.workspace);
+            }
+            if (!search->follows(function, *launch)) report(context, fault);
+        }
+    }
+}
+
+} // namespace
+
+const Rule& rule() {
+    static constexpr Rule definition{
+        .name = "unchecked-launch",
+        .code = "CG701",
+        .severity = Severity::warning,
+        .fix = FixSafety::unsafe,
+        .summary = "Nothing asks whether a kernel launch was refused",
+        .explanation = R"(
+A launch returns nothing. If it is refused, because the program holds no code for this GPU or the block is too
+large, the kernel does not run and the output keeps its old values. `cudaDeviceSynchronize` and `cudaMemcpy` still
+report success; only `cudaGetLastError` and `cudaPeekAtLastError` tell. This is the usual cause of "my kernel
+compiles, but does nothing".
+
+The rule is silent where the result of one of those two is used after the launch: in the function, in a macro or
+function that it calls, or in a caller. A check that only some configurations compile counts. Where only a checked
+`cuda…Synchronize` follows, which catches a crash but not a refusal, it is a note.
+)",
+        .bad = R"cu(
+--- kernel.cu
+__global__ void clear(float* values) { values[threadIdx.x] = 0; }
+
+cudaError_t clear_all(float* values) {
+    clear<<<1, 256>>>(values);
+    return cudaSuccess;
+}
+)cu",
+        .good = R"cu(
+--- kernel.cu
+__global__ void clear(float* values) { values[threadIdx.x] = 0; }
+
+cudaError_t clear_all(float* values) {
+    clear<<<1, 256>>>(values);
+    return cudaGetLastError();
+}
+)cu",
+        .check = check,
+    };
+    return definition;
+}
+
+} // namespace cudagen::rules::unchecked_launch

@@ -1,0 +1,116 @@
+"""What the source rules claim, held against real headers, a real nvcc and, where there is one, a real GPU."""
+
+import re
+import signal
+import subprocess
+
+import pytest
+from tools import REPOSITORY, nvcc, run, write_tree
+
+PROGRAMS = REPOSITORY / "tests/e2e/programs"
+
+
+@pytest.mark.parametrize("name", ["beginner.cu", "faults.cu"])
+def test_each_slip_draws_one_finding(cudagen, name):
+    lines = (PROGRAMS / name).read_text().splitlines()
+    marked = [(number, rule) for number, line in enumerate(lines, 1) for rule in line.partition("// finds:")[2].split()]
+    findings = cudagen.json("lint", PROGRAMS / name, expect=1)["findings"]
+    assert sorted((finding["line"], finding["rule"]) for finding in findings) == sorted(marked)
+
+
+def test_the_repaired_beginners_program_compiles(cudagen, tmp_path):
+    write_tree(tmp_path, {"add.cu": (PROGRAMS / "beginner.cu").read_text()})
+    cudagen("lint", "add.cu", "--fix", "--unsafe-fixes", expect=1)
+    rules = {finding["rule"] for finding in cudagen.json("lint", "add.cu")["findings"]}
+    assert rules.isdisjoint({"copy-size", "unchecked-launch"})
+    run(nvcc(), "-c", "add.cu", cwd=tmp_path)
+
+
+def header_text(version, name):
+    root = nvcc(version).resolve().parents[1]
+    header = next(path for folder in ("include", "targets/*/include") for path in root.glob(f"{folder}/{name}"))
+    return re.sub(r"/\*.*?\*/|//[^\n]*", "", header.read_text(), flags=re.DOTALL)
+
+
+def runtime_names(version):
+    text = header_text(version, "cuda_runtime_api.h") + header_text(version, "driver_types.h")
+    return {name for name in re.findall(r"\bcuda[A-Z]\w+", text) if not re.search(r"_(v\d|ptsz)$", name)}
+
+
+def device_properties(version):
+    members = re.search(r"cudaDeviceProp\s*\{(.*?)\};", header_text(version, "driver_types.h"), re.DOTALL)[1]
+    return set(re.findall(r"(\w+)(?:\[\d+\])?;", members))
+
+
+def removed_lines(cudagen, toolkit):
+    findings = cudagen.json("lint", "uses.cu", "--toolkit", toolkit, "--select", "removed-api")["findings"]
+    return {finding["line"] for finding in findings}
+
+
+@pytest.mark.slow
+def test_removed_names_are_the_difference_between_the_headers(cudagen, tmp_path):
+    def uses(version):
+        return runtime_names(version) | {f"device.{member}" for member in device_properties(version)}
+
+    lines = ["void f(cudaDeviceProp device) {", *(f"{use};" for use in sorted(uses("12.9"))), "}"]
+    write_tree(tmp_path, {"uses.cu": "\n".join(lines)})
+    assert {lines[line - 1].rstrip(";") for line in removed_lines(cudagen, "13.0")} == uses("12.9") - uses("13.0")
+    assert not removed_lines(cudagen, "12.9")
+
+
+@pytest.mark.slow
+def test_changed_parameters_are_those_that_nvcc_refuses(cudagen, tmp_path):
+    table = (REPOSITORY / "toolkit/removed_api.cpp").read_text()
+    rows = re.findall(r'changed_signature\("(\w+)", (\d+)', table)
+    calls = [f"{name}({', '.join('0' * int(count))});" for name, count in rows]
+    write_tree(tmp_path, {"uses.cu": "\n".join(["#include <cuda.h>", "void f() {", *calls, "}"])})
+    run(nvcc("12.9"), "-cuda", "uses.cu", cwd=tmp_path)
+    refusal = subprocess.run([nvcc("13.0"), "-cuda", "uses.cu"], cwd=tmp_path, capture_output=True, text=True)
+    refused = {int(line) for line in re.findall(r"uses\.cu\((\d+)\): error", refusal.stderr)}
+    assert len(refused) == len(calls) > 0
+    assert removed_lines(cudagen, "13.0") == refused
+
+
+@pytest.fixture(scope="session")
+def built():
+    return {}
+
+
+@pytest.fixture
+def on_gpu(cudagen, built, tmp_path):
+    if not cudagen.json("doctor")["gpus"]:
+        pytest.skip("there is no GPU")
+
+    def run_program(name, *arguments):
+        if name not in built:
+            run(nvcc(), "-arch=native", "-o", tmp_path / name, PROGRAMS / f"{name}.cu")
+            built[name] = tmp_path / name
+        return subprocess.run([built[name], *arguments], capture_output=True, text=True)
+
+    return run_program
+
+
+def test_the_beginners_program_gets_one_element_right(on_gpu):
+    assert on_gpu("beginner").stdout == "1 right\n"
+
+
+# A right program would print "100 cudaSuccess", or "1 cudaSuccess" for a direction.
+@pytest.mark.parametrize(
+    ("arguments", "seen"),
+    [
+        ("unchecked_launch", "0 cudaSuccess"),
+        ("copy_of_elements", "25 cudaSuccess"),
+        ("copy_of_pointer_size", "2 cudaSuccess"),
+        ("copy_past_allocation", "0 cudaErrorInvalidValue"),
+        ("unread_dimension", "10 cudaSuccess"),
+        ("no_bounds_check", "128 cudaSuccess"),
+        *((f"wrong_direction {which}", "0 cudaErrorInvalidValue") for which in (1, 2, 3, 4, 7, 8)),
+        *((f"refused_launch {which}", "0 cudaErrorInvalid") for which in (1, 2, 3, 4)),
+    ],
+)
+def test_the_fault_shows_on_a_gpu(on_gpu, arguments, seen):
+    assert on_gpu("faults", *arguments.split()).stdout.startswith(seen)
+
+
+def test_device_memory_crashes_the_host(on_gpu):
+    assert on_gpu("faults", "device_memory_on_host").returncode == -signal.SIGSEGV
