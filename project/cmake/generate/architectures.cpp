@@ -1,0 +1,49 @@
+#include "project/cmake/generate/architectures.h"
+
+#include "project/cmake/values/partial.h"
+#include "project/cmake/values/truth.h"
+#include "project/compiler_arguments.h"
+#include "support/strings.h"
+
+namespace cudagen::cmake {
+namespace {
+
+std::string_view without_kind(std::string_view entry) {
+    for (const std::string_view kind : {"-real", "-virtual"})
+        if (entry.ends_with(kind)) return entry.substr(0, entry.size() - kind.size());
+    return entry;
+}
+
+/// `86` for `sm_86` or `8.6`, and `75;86` for `75 86` or `75,86`; empty if that does not help.
+std::string evident_meaning(std::string_view entry) {
+    std::vector<std::string> numbers;
+    for (const std::string_view word : split_words(entry, " ,")) {
+        numbers.push_back(replace_all(replace_all(replace_all(word, "sm_", ""), "compute_", ""), ".", ""));
+        if (!Architecture::parse(without_kind(numbers.back()))) return {};
+    }
+    return join(numbers, ";");
+}
+
+} // namespace
+
+void add_cmake_architectures(const Text& list, const Toolkit& toolkit, Architectures& architectures) {
+    for (const Item& item : items_of(list)) {
+        const Entry entry{item.text.str(), item.text.origin(), item.certain()};
+        const auto architecture = Architecture::parse(without_kind(entry.text));
+        if (!item.text.known()) {
+            if (architectures.open_because.empty()) architectures.open_because = item.doubt;
+        } else if (is_one_of(entry.text, {"native", "all", "all-major"})) {
+            add_architecture_shorthand(entry, toolkit, architectures);
+        } else if (architecture) {
+            const std::string ptx = GpuCode::ptx_for(*architecture).str();
+            if (!entry.text.ends_with("-virtual"))
+                add_code_pair(ptx, GpuCode::machine_code_for(*architecture).str(), entry, architectures);
+            if (!entry.text.ends_with("-real")) add_code_pair(ptx, ptx, entry, architectures);
+        } else if (entry.certain && !is_false_constant(entry.text)) {
+            architectures.malformed.push_back({entry.text, "is no architecture like 86, 86-real or 86-virtual",
+                                               evident_meaning(entry.text), entry.origin});
+        }
+    }
+}
+
+} // namespace cudagen::cmake

@@ -1,0 +1,86 @@
+#include "project/cmake/generate/configuration.h"
+
+#include "project/cmake/generate/linking.h"
+
+#include <algorithm>
+
+namespace cudagen::cmake {
+namespace {
+
+/// Under policy CMP0104, CMake refuses to generate a target that compiles CUDA for no architecture.
+void note_empty_architectures(Interpreter& interpreter, const DeclaredTarget& target) {
+    const auto value = target.property("CUDA_ARCHITECTURES");
+    if (!target.policies.is_new(Policy::cuda_architectures) || (value && !value->text.empty())) return;
+    if (target.directory->properties.find(hidden::exposed) != nullptr) return;
+    const bool is_written = value && value->text.origin().is_written();
+    interpreter.facts.empty_architectures.push_back(
+        {target.name, is_written ? value->text.origin() : Origin::build_default_at(target.origin.statement)});
+}
+
+CompiledTarget add_target(Interpreter& interpreter, LinkGraph& graph, const DeclaredTarget& target, bool certain,
+                          std::vector<Target>& models) {
+    Target& model = models.emplace_back();
+    model.name = readable(target.name);
+    model.kind = target.kind;
+    model.origin = target.origin;
+    model.certain = certain;
+    model.folder = target.directory->source;
+    model.build_steps =
+        List::from(evaluate_expressions(target.properties.text(hidden::build_steps), {interpreter, target, ""}));
+
+    Compilation compilation(interpreter, graph, target);
+    CompiledTarget compiled{models.size() - 1,
+                            {},
+                            compilation.flag("CUDA_SEPARABLE_COMPILATION"),
+                            compilation.flag("CUDA_RESOLVE_DEVICE_SYMBOLS"),
+                            compilation.cuda_runtime()};
+    if (target.kind == TargetKind::utility || target.kind == TargetKind::interface_library) return compiled;
+    compiled.sources = add_sources(interpreter, graph, compilation, target, model);
+    model.position_independent = compilation.flag("POSITION_INDEPENDENT_CODE");
+    const auto asks_for_it = [](const LinkItem& link) {
+        return link.target != nullptr && link.target->properties.find("INTERFACE_POSITION_INDEPENDENT_CODE") != nullptr;
+    };
+    if (model.position_independent.is(false) && std::ranges::any_of(compilation.usage(), asks_for_it))
+        model.position_independent.value.reset();
+    if (interpreter.setup.is_windows()) model.c_runtime = compilation.options("CXX", "")->c_runtime;
+    if (certain && compiled.sources.uses_cuda_language == Truth::yes) note_empty_architectures(interpreter, target);
+    return compiled;
+}
+
+Setting<bool> is_optimised(const Directory& top) {
+    const Text& type = top.variables.text("CMAKE_BUILD_TYPE");
+    if (!type.known()) return {std::nullopt, type.origin()};
+    return {is_one_of_ignoring_case(type.str(), {"Release", "RelWithDebInfo", "MinSizeRel"}), type.origin()};
+}
+
+} // namespace
+
+Configuration generate_configuration(Interpreter& interpreter) {
+    const Build& build = interpreter.build;
+    Configuration configuration;
+    configuration.system = interpreter.setup.system;
+    configuration.optimised = is_optimised(build.directories.front());
+    configuration.toolkit = build.toolkit;
+
+    LinkGraph graph(interpreter);
+    CompiledTargets compiled;
+    configuration.targets.reserve(build.targets.size());
+    for (const DeclaredTarget& target : build.targets) {
+        const Truth present = build.target_names.is_present(target.key);
+        interpreter.budget.move_to(target.origin.statement);
+        if (!target.imported && present != Truth::no)
+            compiled.emplace(&target,
+                             add_target(interpreter, graph, target, present == Truth::yes, configuration.targets));
+    }
+    for (const DeclaredTarget& target : build.targets) {
+        interpreter.budget.move_to(target.origin.statement);
+        if (compiled.contains(&target)) add_link(interpreter, graph, compiled, target, configuration.targets);
+    }
+    const auto lists_cuda_file = [](const Target& target) {
+        return std::ranges::any_of(target.sources, [](const Source& source) { return source.path.ends_with(".cu"); });
+    };
+    configuration.uses_cuda = build.uses_cuda || std::ranges::any_of(configuration.targets, lists_cuda_file);
+    return configuration;
+}
+
+} // namespace cudagen::cmake

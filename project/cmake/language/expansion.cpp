@@ -1,0 +1,169 @@
+#include "project/cmake/language/expansion.h"
+
+#include "project/cmake/language/interpreter.h"
+#include "project/cmake/values/partial.h"
+#include "support/error.h"
+
+#include <algorithm>
+
+namespace cudagen::cmake {
+namespace {
+
+class Expander {
+public:
+    Expander(Interpreter& interpreter, const MacroArguments* macro, const Origin& origin, std::string_view text)
+        : interpreter_(interpreter), macro_(macro), origin_(origin), text_(text) {
+        const std::string_view written = text_of(origin.span);
+        const std::less_equal<const char*> not_after;
+        in_file_ = not_after(written.data(), text.data()) &&
+                   not_after(text.data() + text.size(), written.data() + written.size());
+    }
+
+    Text run() { return read(0); }
+    [[nodiscard]] Text whole() const { return {text_, origin_of(0, text_.size())}; }
+
+private:
+    [[nodiscard]] Origin origin_of(std::size_t begin, std::size_t end) const {
+        if (!in_file_ || text_.empty()) return origin_;
+        return {origin_.span.file->span_of(text_.substr(begin, end - begin)), origin_.statement};
+    }
+
+    /// Reads to the end of the text, or inside a reference to its closing brace.
+    Text read(int depth) {
+        if (depth > limits::nesting_depth) throw InputError(origin_.span, "references are nested too deeply");
+        Text value;
+        while (at_ < text_.size()) {
+            const std::size_t begin = at_;
+            at_ = std::min(text_.find_first_of(depth > 0 ? "$\\\r}" : "$\\\r", at_), text_.size());
+            if (at_ > begin) value.append(text_.substr(begin, at_ - begin), origin_of(begin, at_));
+            if (at_ == text_.size() || text_[at_] == '}') break;
+            if (text_[at_] == '$') read_reference(value, depth);
+            else read_escape(value);
+        }
+        if (value.empty()) return {{}, origin_of(0, text_.size())};
+        return value;
+    }
+
+    void read_escape(Text& value) {
+        const std::size_t begin = at_;
+        const std::string_view rest = text_.substr(at_);
+        std::string_view meaning = rest.substr(1, 1);
+        at_ = std::min(at_ + 2, text_.size());
+        if (rest.starts_with('\r')) {
+            at_ = begin + 1;
+            meaning = rest.starts_with("\r\n") ? "" : "\r";
+        } else if (meaning == "\n" || rest.starts_with("\\\r\n")) {
+            at_ = begin + rest.find('\n') + 1;
+            meaning = {};
+        } else if (const std::size_t known = std::string_view("tnr").find(meaning); known != std::string_view::npos) {
+            meaning = meaning.empty() ? "\\" : std::string_view("\t\n\r").substr(known, 1);
+        } else if (meaning == ";" || is_word_char(meaning.front())) {
+            meaning = rest.substr(0, 2);
+        }
+        value.append(meaning, origin_of(begin, at_));
+    }
+
+    void read_reference(Text& value, int depth) {
+        const std::size_t begin = at_;
+        std::string_view kind = text_.substr(at_ + 1, 6);
+        kind = kind.substr(0, kind.find('{') + 1);
+        if (!is_one_of(kind, {"{", "ENV{", "CACHE{"})) {
+            ++at_;
+            value.append("$", origin_of(begin, at_));
+            return;
+        }
+        at_ += kind.size() + 1;
+        Text computed;
+        std::string_view name = text_.substr(at_, text_.find_first_of("$\\}", at_) - at_);
+        const bool plain = text_.substr(at_ + name.size()).starts_with('}');
+        if (plain) at_ += name.size();
+        else name = (computed = read(depth + 1)).str();
+        at_ = std::min(at_ + 1, text_.size());
+
+        const Origin reference = origin_of(begin, at_);
+        Variables& variables = interpreter_.variables;
+        if (!is_known(name)) add(value, unknown_like(computed), reference);
+        else if (kind == "ENV{") add(value, variables.environment_text(name), reference);
+        else if (kind == "CACHE{") add(value, variables.cache.text(name), reference);
+        else if (const Text* argument = plain ? macro_argument(name) : nullptr)
+            add_argument(value, *argument, reference);
+        else if (name == "CMAKE_CURRENT_LIST_LINE") value.append(line_number(), reference);
+        else add(value, variables.text(name), reference);
+    }
+
+    [[nodiscard]] std::string line_number() const {
+        return std::to_string(origin_.span.file->position(origin_.span.begin).line);
+    }
+
+    [[nodiscard]] const Text* macro_argument(std::string_view name) const {
+        if (macro_ == nullptr) return nullptr;
+        const auto found = macro_->find(name);
+        return found != macro_->end() ? &found->second : nullptr;
+    }
+
+    /// CMake pastes a macro's argument into the text, so what it holds is evaluated once more.
+    void add_argument(Text& value, const Text& argument, const Origin& reference) {
+        if (!contains(argument.str(), "${") && !contains(argument.str(), "\\")) add(value, argument, reference);
+        else add(value, Expander(interpreter_, nullptr, reference, argument.str()).run(), reference);
+    }
+
+    void add(Text& value, const Text& part, const Origin& reference) {
+        interpreter_.budget.spend_on(part);
+        if (part.empty()) return;
+        if (part.origin_at(0) == Origin{}) value.append(part.str(), reference);
+        else value += part;
+    }
+
+    Interpreter& interpreter_;
+    const MacroArguments* macro_;
+    Origin origin_;
+    std::string_view text_;
+    /// False for code that the project put together, whose text is not at its span.
+    bool in_file_ = false;
+    std::size_t at_ = 0;
+};
+
+} // namespace
+
+void expand_argument(Interpreter& interpreter, const MacroArguments* macro, const Command& command,
+                     const Argument& argument, Texts& values) {
+    interpreter.budget.spend_bytes(argument.text.size());
+    Expander expander(interpreter, macro, {argument.span, command.span}, argument.text);
+    Text value;
+    if (argument.literal) value = expander.whole();
+    else if (argument.kind != Argument::Kind::bracket) value = expander.run();
+    else value = Text(replace_all(argument.text, "\r\n", "\n"), {argument.span, command.span});
+
+    if (argument.kind == Argument::Kind::unquoted && value.str().find(';') != std::string::npos) {
+        interpreter.budget.spend_on_list(value);
+        split_list_into(values, value);
+    } else if (argument.kind != Argument::Kind::unquoted || !value.empty()) {
+        values.push_back(std::move(value));
+    }
+}
+
+Text configure_text(Interpreter& interpreter, const Text& text, bool at_only) {
+    const std::string& chars = text.str();
+    const auto is_name_char = [](char c) { return is_word_char(c) || c == '.' || c == '-' || c == '+' || c == '/'; };
+    Text configured;
+    std::size_t done = 0;
+    for (std::size_t at = 0; (at = chars.find_first_of(at_only ? "@" : "@$", at)) != std::string::npos;) {
+        const bool braced = chars[at] == '$';
+        const std::size_t begin = at + (braced ? 2 : 1);
+        std::size_t end = begin;
+        while (end < chars.size() && is_name_char(chars[end]))
+            ++end;
+        if (end == begin || end >= chars.size() || chars[end] != (braced ? '}' : '@') ||
+            (braced && chars[at + 1] != '{')) {
+            ++at;
+            continue;
+        }
+        const Text& value = interpreter.variables.text(std::string_view(chars).substr(begin, end - begin));
+        interpreter.budget.spend_on(value);
+        (configured += text.substr(done, at - done)) += value;
+        at = done = end + 1;
+    }
+    return configured += text.substr(done);
+}
+
+} // namespace cudagen::cmake

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "project/cmake/language/table.h"
+#include "project/cmake/syntax/script.h"
+#include "project/cmake/values/lists.h"
+
+namespace cudagen::cmake {
+
+class Interpreter;
+
+/// A macro's arguments are no variables: they replace `${NAME}` in its body and nowhere else.
+using MacroArguments = NameMap<Text>;
+
+/// Resolves the escapes and references of an argument, and adds what it comes to: one value if it is quoted, and
+/// otherwise the entries of a list. `macro` may be null.
+void expand_argument(Interpreter& interpreter, const MacroArguments* macro, const Command& command,
+                     const Argument& argument, Texts& values);
+
+/// Replaces `@NAME@` and, unless `at_only`, `${NAME}`, as `configure_file` does.
+Text configure_text(Interpreter& interpreter, const Text& text, bool at_only);
+
+} // namespace cudagen::cmake

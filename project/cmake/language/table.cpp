@@ -1,0 +1,122 @@
+#include "project/cmake/language/table.h"
+
+#include "project/cmake/values/partial.h"
+
+namespace cudagen::cmake {
+
+Table::Table(Journal& journal, Table* parent, const Table* fallback)
+    : journal_(journal), parent_(parent), fallback_(fallback), born_(++journal.clock_) {}
+
+const Table::Slot* Table::slot_of(std::string_view name) const {
+    for (const Table* table = this; table != nullptr; table = table->parent_)
+        if (const auto found = table->slots_.find(name); found != table->slots_.end() && found->second.bound)
+            return &found->second;
+    return nullptr;
+}
+
+const Table::Shared& Table::lookup(std::string_view name, bool with_fallback) const {
+    static const Shared none;
+    if (const Slot* slot = slot_of(name); slot != nullptr && slot->value) return slot->value;
+    return with_fallback && fallback_ != nullptr ? fallback_->lookup(name, false) : none;
+}
+
+const Text& Table::text(std::string_view name) const {
+    static const Text none;
+    const Value* value = find(name);
+    return value != nullptr ? value->text : none;
+}
+
+Table::Slot& Table::open(std::string_view name) {
+    journal_.budget_.spend(1);
+    auto found = slots_.find(name);
+    if (found == slots_.end()) {
+        journal_.budget_.spend(2);
+        found = slots_.emplace(name, Slot{}).first;
+    }
+    Slot& slot = found->second;
+    if (journal_.branches_.empty()) return slot;
+    if (Journal::Branch& branch = journal_.branches_.back(); born_ < branch.born && slot.recorded_in != branch.born) {
+        branch.before.push_back({this, &*found, slot});
+        slot.recorded_in = branch.born;
+    }
+    return slot;
+}
+
+void Table::write(std::string_view name, Shared value) {
+    Slot& slot = open(name);
+    slot.value = std::move(value);
+    slot.bound = true;
+}
+
+void Table::append(std::string_view name, const Text& more, std::string_view separator) {
+    Slot& slot = open(name);
+    if (slot.value.use_count() != 1) {
+        journal_.budget_.spend_on(text(name));
+        slot.value = std::make_shared<Value>(Value{text(name)});
+        slot.bound = true;
+    }
+    Value& value = *slot.value;
+    value.maybe_unset = false;
+    if (!value.text.empty()) value.text.append(separator, more.origin_at(0));
+    value.text += more;
+}
+
+void Table::copy(std::string_view name, const Table& source, std::string_view source_name) {
+    if (const Shared& value = source.lookup(source_name, true)) write(name, value);
+}
+
+Journal::Changes Journal::end_branch() {
+    Changes changes = std::move(branches_.back().before);
+    branches_.pop_back();
+    for (Change& change : changes)
+        std::swap(change.slot, change.entry->second);
+    return changes;
+}
+
+void Journal::apply(const Changes& changes) {
+    for (const Change& change : changes)
+        change.table->write(change.entry->first, change.slot.value);
+}
+
+void Journal::merge_entry(const Change& change, const Value* other, bool change_is_first, std::string_view cause) {
+    const Value* own = change.slot.value.get();
+    if (own == other) return change.table->write(change.entry->first, change.slot.value);
+    const Value unset{{}, true};
+    const Value& a = own != nullptr ? *own : unset;
+    const Value& b = other != nullptr ? *other : unset;
+    budget_.spend_on_list(a.text);
+    budget_.spend_on_list(b.text);
+    Text merged = change_is_first ? merge_values(a.text, b.text, cause) : merge_values(b.text, a.text, cause);
+    change.table->set(change.entry->first, Value{std::move(merged), a.maybe_unset || b.maybe_unset});
+}
+
+void Journal::merge(const Changes& one, const Changes& other, std::string_view cause) {
+    // The other side of every change is found first, since merging a parent's entry changes what a child sees.
+    std::unordered_map<const Table::Named*, const Change*> unpaired;
+    for (const Change& change : other)
+        unpaired.emplace(change.entry, &change);
+    std::vector<std::pair<const Change*, Table::Shared>> pairs;
+    pairs.reserve(one.size() + other.size());
+    const auto before = [](const Change& change) { return change.table->lookup(change.entry->first, true); };
+    for (const Change& change : one) {
+        const auto partner = unpaired.extract(change.entry);
+        pairs.emplace_back(&change, partner ? partner.mapped()->slot.value : before(change));
+    }
+    for (const Change& change : other)
+        if (unpaired.contains(change.entry)) pairs.emplace_back(&change, before(change));
+    for (std::size_t i = 0; i < pairs.size(); ++i)
+        merge_entry(*pairs[i].first, pairs[i].second.get(), i < one.size(), cause);
+}
+
+void Journal::blur(const Changes& changes, std::string_view cause) {
+    merge(changes, {}, cause);
+    for (const Change& change : changes) {
+        const Value* value = change.table->find(change.entry->first);
+        if (value == nullptr || value->text.known()) continue;
+        if (const Text unknown = Text::unknown(cause, value->text.origin()); contains(value->text.str(), ";"))
+            change.table->append(change.entry->first, unknown);
+        else change.table->set(change.entry->first, Value{unknown, value->maybe_unset});
+    }
+}
+
+} // namespace cudagen::cmake

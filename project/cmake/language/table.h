@@ -1,0 +1,161 @@
+#pragma once
+
+#include "project/cmake/values/budget.h"
+#include "project/cmake/values/truth.h"
+#include "support/strings.h"
+
+#include <memory>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+/// All that an evaluation can change is kept in tables, so that both sides of an unknown condition can be run from
+/// the same state and their results merged.
+namespace cudagen::cmake {
+
+template <class T> using NameMap = std::unordered_map<std::string, T, StringHash, std::equal_to<>>;
+
+struct Value {
+    Text text;
+    /// It was set on only one side of an unknown condition.
+    bool maybe_unset = false;
+};
+
+/// Whether the name that a value was looked up under is set.
+inline Truth is_set(const Value* value) {
+    return value != nullptr && value->maybe_unset ? Truth::unknown : truth(value != nullptr);
+}
+
+class Journal;
+
+/// Named values: a variable scope, the cache, or the properties of something.
+class Table {
+public:
+    /// A name that was never touched here is looked up in `parent`, and one without a value in `fallback`.
+    explicit Table(Journal& journal, Table* parent = nullptr, const Table* fallback = nullptr);
+    Table(const Table&) = delete;
+    Table& operator=(const Table&) = delete;
+
+    [[nodiscard]] const Value* find(std::string_view name) const { return lookup(name, true).get(); }
+    [[nodiscard]] const Value* find_without_fallback(std::string_view name) const { return lookup(name, false).get(); }
+    /// Empty if it is not set.
+    [[nodiscard]] const Text& text(std::string_view name) const;
+    /// Whether the name was ever set or unset, here or in a parent.
+    [[nodiscard]] bool mentions(std::string_view name) const { return slot_of(name) != nullptr; }
+    [[nodiscard]] bool has_own(std::string_view name) const { return slots_.contains(name); }
+    [[nodiscard]] bool empty() const { return slots_.empty(); }
+    [[nodiscard]] Table* parent() const { return parent_; }
+
+    void set(std::string_view name, Text text) { set(name, Value{std::move(text)}); }
+    void set(std::string_view name, Value value) { write(name, std::make_shared<Value>(std::move(value))); }
+    void unset(std::string_view name) { write(name, nullptr); }
+    /// The separator is left out after an empty value. Works in place, so that building a list takes linear time.
+    void append(std::string_view name, const Text& more, std::string_view separator = ";");
+    /// Gives `name` the value that `source_name` has in `source`, if it has one.
+    void copy(std::string_view name, const Table& source, std::string_view source_name);
+    /// Keeps the present value, whatever later happens in the parent.
+    void detach(std::string_view name) { write(name, lookup(name, false)); }
+
+private:
+    friend class Journal;
+    using Shared = std::shared_ptr<Value>;
+
+    struct Slot {
+        Shared value;
+        bool bound = false;
+        /// The branch that has its earlier state on record.
+        std::size_t recorded_in = 0;
+    };
+    using Named = std::pair<const std::string, Slot>;
+
+    [[nodiscard]] const Slot* slot_of(std::string_view name) const;
+    [[nodiscard]] const Shared& lookup(std::string_view name, bool with_fallback) const;
+    Slot& open(std::string_view name);
+    void write(std::string_view name, Shared value);
+
+    Journal& journal_;
+    Table* parent_;
+    const Table* fallback_;
+    std::size_t born_;
+    NameMap<Slot> slots_;
+};
+
+/// Records what is written inside a branch, to take it back and to merge it.
+class Journal {
+public:
+    struct Change {
+        Table* table;
+        Table::Named* entry;
+        Table::Slot slot;
+    };
+    using Changes = std::vector<Change>;
+
+    explicit Journal(Budget& budget) : budget_(budget) {}
+
+    [[nodiscard]] std::size_t depth() const { return branches_.size(); }
+    void begin_branch() { branches_.push_back({++clock_, {}}); }
+    /// Restores every table that is older than the branch, and returns what the branch had made of them.
+    Changes end_branch();
+
+    static void apply(const Changes& changes);
+    void merge(const Changes& one, const Changes& other, std::string_view cause);
+    /// For changes that may have happened any number of times.
+    void blur(const Changes& changes, std::string_view cause);
+
+private:
+    friend class Table;
+
+    struct Branch {
+        std::size_t born;
+        Changes before;
+    };
+
+    void merge_entry(const Change& change, const Value* other, bool change_is_first, std::string_view cause);
+
+    Budget& budget_;
+    std::vector<Branch> branches_;
+    std::size_t clock_ = 0;
+};
+
+/// Names for things such as targets and functions, which may be defined on only one side of an unknown condition.
+template <class T> class Registry {
+public:
+    explicit Registry(Journal& journal) : present_(journal) {}
+
+    /// Returns a key for is_present().
+    std::string add(const std::string& name, T* thing) {
+        std::string key = std::to_string(count_++);
+        present_.set(key, Text());
+        definitions_[name].emplace_back(key, thing);
+        return key;
+    }
+    [[nodiscard]] Truth is_present(std::string_view key) const { return is_set(present_.find(key)); }
+
+    struct Found {
+        /// Newest first. More than one only where it is not known which definition holds.
+        std::vector<T*> candidates;
+        Truth exists = Truth::no;
+    };
+
+    [[nodiscard]] Found find(std::string_view name) const {
+        Found found;
+        const auto known = definitions_.find(name);
+        if (known == definitions_.end()) return found;
+        // A file that is included again and again defines its functions each time.
+        constexpr std::size_t most_candidates = 4;
+        for (auto at = known->second.rbegin(); at != known->second.rend(); ++at) {
+            const Truth present = is_present(at->first);
+            if (present != Truth::no) found.candidates.push_back(at->second);
+            found.exists = either(found.exists, present);
+            if (present == Truth::yes || found.candidates.size() == most_candidates) break;
+        }
+        return found;
+    }
+
+private:
+    Table present_;
+    NameMap<std::vector<std::pair<std::string, T*>>> definitions_;
+    std::size_t count_ = 0;
+};
+
+} // namespace cudagen::cmake

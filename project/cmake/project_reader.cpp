@@ -1,0 +1,187 @@
+#include "project/cmake/project_reader.h"
+
+#include "project/cmake/evaluation.h"
+#include "project/cmake/platforms.h"
+#include "project/cmake/presets.h"
+#include "support/error.h"
+#include "support/parallel.h"
+#include "support/paths.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cudagen::cmake {
+namespace {
+
+/// How surely a variable is the switch for a project's CUDA code; 0 for one that is not.
+int rank_as_switch(std::string_view name) {
+    const std::string upper = to_upper(name);
+    const std::vector<std::string_view> words = split_words(upper, "_-");
+    const auto has = [&](std::initializer_list<std::string_view> choices) {
+        return std::ranges::any_of(words, [&](std::string_view word) { return is_one_of(word, choices); });
+    };
+    if (upper.starts_with("CMAKE_") ||
+        has({"FOUND", "NO", "DISABLE", "DISABLED", "WITHOUT", "SKIP", "HIP", "ROCM", "AMD", "CLANG", "DEBUG", "VERSION",
+             "DIR", "PATH", "ROOT", "FLAGS", "ARCH", "ARCHS", "ARCHITECTURES"}))
+        return 0;
+    const auto is_verb = [](std::string_view word) {
+        return is_one_of(word, {"USE", "WITH", "ENABLE", "ENABLED", "BUILD", "SUPPORT", "BACKEND", "COMPILE", "HAVE"});
+    };
+    const auto last = std::find_if_not(words.rbegin(), words.rend(), is_verb);
+    if (last == words.rend()) return 0;
+    if (last->ends_with("CUDA")) return 4;
+    if (is_one_of(*last, {"GPU", "CUBLAS", "NVIDIA"})) return 3;
+    return contains(upper, "CUDA") ? 2 : 1;
+}
+
+class ProjectReader {
+public:
+    ProjectReader(const SourceFile& lists, bool may_have_parent, const ReadOptions& options, FileCache& files,
+                  ScriptCache& scripts)
+        : lists_(lists), options_(options), files_(files), scripts_(scripts) {
+        for (const OperatingSystem system : {OperatingSystem::gnu_linux, OperatingSystem::windows}) {
+            Setup setup{std::string(paths::parent(lists.path())),
+                        system,
+                        "",
+                        options.toolkit,
+                        options.definitions,
+                        {},
+                        may_have_parent};
+            if (!options.preset.empty() && has_presets(setup.root, files) &&
+                !apply_preset(options.preset, files, setup))
+                continue;
+            for (const std::string& type : build_types(setup)) {
+                setup.build_type = type;
+                setups_.push_back(setup);
+            }
+        }
+    }
+
+    void read(ReadProject& result) {
+        result.project = std::make_unique<Project>(Project{.path = lists_.path(), .build_system = BuildSystem::cmake});
+        if (setups_.empty()) return;
+        // The first runs alone, so that a project past the limits is refused once and not four times.
+        std::vector<Evaluation> evaluations(setups_.size());
+        evaluations.front() = run(setups_.front());
+        if (!evaluations.front().compiles_cuda()) switch_cuda_on(evaluations.front());
+        parallel_for(setups_.size() - 1, options_.jobs,
+                     [&](std::size_t i) { evaluations[i + 1] = run(setups_[i + 1]); });
+
+        const std::vector<bool> kept = supported(evaluations);
+        for (std::size_t i = 0; i < evaluations.size(); ++i) {
+            Evaluation& evaluation = evaluations[i];
+            std::ranges::move(evaluation.entered_folders, std::back_inserter(result.entered_folders));
+            std::ranges::move(evaluation.named_folders, std::back_inserter(result.named_folders));
+            if (!kept[i] || !options_.selects(evaluation.configuration.name)) continue;
+            evaluation.facts.switched_on = switched_on_;
+            evaluation.configuration.cmake = std::make_shared<const Facts>(std::move(evaluation.facts));
+            result.project->configurations.push_back(std::move(evaluation.configuration));
+        }
+        for (Configuration& configuration : result.project->configurations)
+            for (Target& target : configuration.targets)
+                for (Dependency& dependency : target.dependencies) {
+                    dependency.project = result.project.get();
+                    dependency.configuration = &configuration;
+                }
+        for (const std::string& name : switched_on_)
+            result.notices.push_back(
+                fmt::format("switched on {0} to reach the CUDA code of {1}; -D {0}=OFF leaves it off", name,
+                            paths::filename(setups_.front().root)));
+    }
+
+private:
+    [[nodiscard]] std::vector<std::string> build_types(const Setup& setup) const {
+        for (auto definition = setup.definitions.rbegin(); definition != setup.definitions.rend(); ++definition)
+            if (split(definition->name, ':').front() == "CMAKE_BUILD_TYPE" && !definition->value.empty() &&
+                is_known(definition->value))
+                return {definition->value};
+        for (const char* type : {"RelWithDebInfo", "MinSizeRel"})
+            if (istarts_with(options_.configuration, type)) return {type};
+        return {"Debug", "Release"};
+    }
+
+    Evaluation run(Setup setup) const {
+        for (const std::string& name : switched_on_)
+            setup.definitions.push_back({name, "ON"});
+        return evaluate(lists_, setup, files_, scripts_);
+    }
+
+    [[nodiscard]] std::vector<std::string> candidate_switches(const Evaluation& evaluation) const {
+        std::vector<std::string> names = evaluation.cuda_switches;
+        std::erase_if(names, [&](const std::string& name) {
+            const auto sets_it = [&](const Definition& definition) {
+                return split(definition.name, ':').front() == name;
+            };
+            return rank_as_switch(name) == 0 || std::ranges::any_of(setups_.front().definitions, sets_it) ||
+                   std::ranges::count(switched_on_, name) > 0;
+        });
+        std::ranges::stable_sort(names, std::greater(), rank_as_switch);
+        constexpr std::size_t most_trials = 4;
+        names.resize(std::min(names.size(), most_trials));
+        return names;
+    }
+
+    /// Tries the likeliest switches one by one, and the first of them with those that it brings to light.
+    void switch_cuda_on(Evaluation& first) {
+        constexpr std::size_t most_switches = 2;
+        std::vector<std::string> candidates = candidate_switches(first);
+        while (!candidates.empty() && switched_on_.size() < most_switches) {
+            std::optional<Evaluation> likeliest;
+            for (const std::string& name : candidates) {
+                switched_on_.push_back(name);
+                Evaluation trial = run(setups_.front());
+                if (trial.compiles_cuda() || (trial.configuration.uses_cuda && !first.configuration.uses_cuda)) {
+                    first = std::move(trial);
+                    return;
+                }
+                switched_on_.pop_back();
+                if (!likeliest) likeliest = std::move(trial);
+            }
+            switched_on_.push_back(candidates.front());
+            candidates = candidate_switches(*likeliest);
+        }
+        switched_on_.clear();
+    }
+
+    static std::vector<bool> supported(const std::vector<Evaluation>& evaluations) {
+        std::vector<bool> kept;
+        kept.reserve(evaluations.size());
+        for (const Evaluation& evaluation : evaluations)
+            kept.push_back(std::ranges::none_of(
+                evaluations, [&](const Evaluation& other) { return refuses_configuration(evaluation, other); }));
+        // A sign in one build type stands for the whole system.
+        std::vector<bool> fitting = kept;
+        for (const Evaluation& evaluation : evaluations) {
+            if (!is_written_for_other_system(evaluation)) continue;
+            for (std::size_t i = 0; i < evaluations.size(); ++i)
+                if (evaluations[i].configuration.system == evaluation.configuration.system) fitting[i] = false;
+        }
+        return std::count(fitting.begin(), fitting.end(), true) > 0 ? fitting : kept;
+    }
+
+    const SourceFile& lists_;
+    const ReadOptions& options_;
+    FileCache& files_;
+    ScriptCache& scripts_;
+    std::vector<Setup> setups_;
+    std::vector<std::string> switched_on_;
+};
+
+} // namespace
+
+ReadProject read_project(const std::string& path, bool may_have_parent, const ReadOptions& options, FileCache& files,
+                         ScriptCache& scripts) {
+    ReadProject result;
+    try {
+        ProjectReader(files.load(path), may_have_parent, options, files, scripts).read(result);
+    } catch (const InputError& error) {
+        const SourceFile* top = error.where() ? nullptr : files.try_load(path);
+        result.project.reset();
+        result.failure = ReadFailure{
+            .project = path, .where = top != nullptr ? top->span(0, 0) : error.where(), .message = error.what()};
+    }
+    return result;
+}
+
+} // namespace cudagen::cmake

@@ -1,0 +1,34 @@
+#include "project/cmake/syntax/script_cache.h"
+
+#include "support/strings.h"
+
+#include <algorithm>
+
+namespace cudagen::cmake {
+
+ScriptFile::ScriptFile(const SourceFile& file) : source(&file), script(parse_script(file)) {
+    for (const Command& command : script.commands) {
+        if (const Argument* variable = assigned_variable(command)) assigned.insert(variable->text);
+        if (!command.arguments.empty() &&
+            is_one_of(command.name, {"add_library", "add_executable", "add_custom_target"}))
+            targets.insert(command.arguments.front().text);
+    }
+}
+
+const Command* ScriptFile::first(std::string_view name) const {
+    const auto found = std::ranges::find(script.commands, name, &Command::name);
+    return found == script.commands.end() ? nullptr : &*found;
+}
+
+const Argument* assigned_variable(const Command& command) {
+    const auto& arguments = command.arguments;
+    if (arguments.empty()) return nullptr;
+    if (is_one_of(command.name, {"set", "unset", "option", "cmake_dependent_option", "separate_arguments"}))
+        return arguments.data();
+    const bool edits =
+        is_one_of(command.name, {"list", "string"}) && arguments.size() > 1 &&
+        is_one_of(arguments[0].text, {"APPEND", "PREPEND", "INSERT", "REMOVE_ITEM", "REMOVE_DUPLICATES"});
+    return edits ? &arguments[1] : nullptr;
+}
+
+} // namespace cudagen::cmake

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "project/text.h"
+
+#include <span>
+#include <vector>
+
+namespace cudagen::cmake {
+
+using Texts = std::vector<Text>;
+
+enum class Empties { drop, keep };
+
+/// Splits at each `;` that is neither escaped nor inside square brackets. An empty text has no entries.
+Texts split_list(const Text& list, Empties empties = Empties::drop);
+void split_list_into(Texts& entries, const Text& list, Empties empties = Empties::drop);
+Text join_list(std::span<const Text> entries, std::string_view separator = ";");
+void append_entry(Text& list, const Text& entry);
+
+/// The words of a command line, as they are written. Quotes and possible entries are not cut.
+Texts split_raw_words(const Text& line, std::string_view separators = " \t\r\n");
+/// The same, with quotes and escapes resolved as a POSIX shell or a Windows program does it.
+Texts split_command_line(const Text& line, bool windows, std::string_view separators = " \t\r\n");
+
+} // namespace cudagen::cmake

@@ -1,0 +1,92 @@
+#include "project/cmake/values/partial.h"
+
+#include "support/strings.h"
+
+#include <algorithm>
+
+namespace cudagen::cmake {
+namespace {
+
+/// Keeps a loop that rewrites a list under an unknown condition from doubling it each time.
+constexpr std::size_t most_alternatives = 400;
+
+bool same_characters(const Text& a, const Text& b) { return a.str() == b.str(); }
+
+/// What both share at the start and the end stays. What lies between becomes possible.
+Text merge_sequences(const Texts& a, const Texts& b, std::string_view separator, std::string_view cause) {
+    const auto head = std::ranges::mismatch(a, b, same_characters).in1 - a.begin();
+    const auto tail =
+        std::mismatch(a.rbegin(), a.rend() - head, b.rbegin(), b.rend() - head, same_characters).first - a.rbegin();
+    const std::span only_a(a.begin() + head, a.end() - tail);
+    const std::span only_b(b.begin() + head, b.end() - tail);
+    Texts merged(a.begin(), a.begin() + head);
+    if (!only_a.empty() && !only_b.empty() && only_a.size() + only_b.size() > most_alternatives) {
+        merged.push_back(Text::unknown(cause, only_a.front().origin()));
+    } else {
+        for (const auto& side : {only_a, only_b})
+            for (const Text& entry : side)
+                merged.push_back(possible_entry(entry, cause));
+    }
+    merged.insert(merged.end(), a.end() - tail, a.end());
+    return join_list(merged, separator);
+}
+
+} // namespace
+
+Item item_of(const Text& entry) {
+    if (entry.known()) return {entry, {}};
+    std::string cause = unknown_cause(entry.str());
+    if (cause.empty()) cause = "an unknown value";
+    // A generator expression inside a possible entry may have come to nothing.
+    if (entry.str() == possible_entry({}, cause).str()) return {{}, cause};
+    const Text inside = inside_possible_entry(entry);
+    return {inside.empty() ? entry : inside, cause};
+}
+
+std::vector<Item> items_of(const Text& list) {
+    std::vector<Item> items;
+    for (Text& entry : split_list(list)) {
+        Item item = entry.known() ? Item{std::move(entry), {}} : item_of(entry);
+        if (!item.text.empty()) items.push_back(std::move(item));
+    }
+    return items;
+}
+
+Text possible_entries(const Text& list, std::string_view cause) {
+    Text marked;
+    for (const Text& entry : split_list(list))
+        append_entry(marked, possible_entry(entry, cause));
+    return marked;
+}
+
+Text merge_values(const Text& one, const Text& other, std::string_view cause) {
+    if (same_characters(one, other)) return one;
+    const Texts a = split_list(one);
+    const Texts b = split_list(other);
+    if (a.size() != 1 || b.size() != 1) return merge_sequences(a, b, ";", cause);
+    const Texts words_a = split_raw_words(one);
+    const Texts words_b = split_raw_words(other);
+    if (words_a.size() != 1 || words_b.size() != 1) return merge_sequences(words_a, words_b, " ", cause);
+    if (same_characters(item_of(one).text, item_of(other).text)) return one.known() ? other : one;
+    return Text::unknown(cause, one.origin());
+}
+
+Text change_known_parts(const Text& text, const std::function<Text(const Text&)>& change) {
+    if (text.known()) return change(text);
+    Text changed;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t open = std::min(text.str().find(marker_open, at), text.size());
+        const std::size_t end = std::min(text.str().find(marker_close, open), text.size() - 1) + 1;
+        if (open > at) changed += change(text.substr(at, open - at));
+        if (open < text.size()) {
+            const Item item = item_of(text.substr(open, end - open));
+            changed += item.text.known() ? possible_entries(change(item.text), item.doubt) : item.text;
+        }
+        at = end;
+    }
+    return changed;
+}
+
+Text unknown_like(const Text& source) { return Text::unknown(unknown_cause(source.str()), source.origin()); }
+
+} // namespace cudagen::cmake
