@@ -41,7 +41,7 @@ struct Intent {
         /// One argument for the host compiler, passed through nvcc.
         host_arguments,
         /// "86" for machine code and PTX, "sm_86" or "compute_86" for one of them. What is appended to a default
-        /// takes its place. `old_value` is the architecture ("30"); a malformed entry is replaced as text.
+        /// takes its place. `old_value` is the code ("sm_30"); a malformed entry is replaced as text.
         architectures,
         /// "MT", "MTd", "MD" or "MDd", for the files that nvcc compiles.
         cuda_c_runtime,

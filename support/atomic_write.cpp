@@ -1,5 +1,6 @@
 #include "support/atomic_write.h"
 
+#include "support/environment.h"
 #include "support/error.h"
 #include "support/file_system.h"
 #include "support/interrupt.h"
@@ -112,12 +113,6 @@ void write_files(const std::vector<FileChange>& changes) {
     const InterruptGuard until_all_are_written;
     Transaction(changes).run();
     if (was_interrupted()) throw Interrupted();
-}
-
-std::string real_path(const std::string& path) {
-    std::error_code failure;
-    const auto resolved = weakly_canonical(to_native(path), failure);
-    return failure ? path : paths::normalize(from_native(resolved));
 }
 
 } // namespace cudagen

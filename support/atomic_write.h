@@ -18,7 +18,4 @@ struct FileChange {
 /// Throws an Error that names the file if one is read-only, is no longer as `before` says, or cannot be written.
 void write_files(const std::vector<FileChange>& changes);
 
-/// The path with its symbolic links resolved, as far as it exists.
-std::string real_path(const std::string& path);
-
 } // namespace cudagen

@@ -23,20 +23,32 @@ ArchitectureSyntax syntax_of(std::string_view entry) {
     return ArchitectureSyntax::unknown;
 }
 
-/// Gives every `sm_`, `compute_` and `lto_` in the text another number.
-std::string renumbered(std::string_view text, std::string_view number) {
+/// Gives `number` to each `sm_`, `compute_` and `lto_` in the text that lies on the old one's side of it.
+std::string renumbered(std::string_view text, Architecture number, std::optional<Architecture> old) {
     std::string result;
     for (std::size_t at = 0; at < text.size(); ++at) {
         result += text[at];
-        if (text[at] != '_' || at + 1 == text.size() || !is_digit(text[at + 1])) continue;
-        while (at + 1 < text.size() && is_word_char(text[at + 1]))
-            ++at;
-        result += number;
+        std::size_t end = at + 1;
+        while (text[at] == '_' && end < text.size() && is_word_char(text[end]))
+            ++end;
+        const auto written = Architecture::parse(text.substr(at + 1, end - at - 1));
+        if (!written || (old && (*written < number) != (*old < number))) continue;
+        result += number.str();
+        at = end - 1;
     }
     return result;
 }
 
-Origin architecture_entry(const Origin& at) { return {whole_entry(at, true), at.statement}; }
+/// `-code` makes one entry with an `-arch` right before it.
+Origin architecture_entry(const Origin& at) {
+    Span entry = whole_entry(at, true);
+    const std::string_view before = text_of(entry.file->span(at.statement.begin, entry.begin));
+    const std::size_t arch = before.rfind("-arch");
+    if (text_of(entry).starts_with("-code") && arch != std::string_view::npos &&
+        !contains(before.substr(arch + 1), "-"))
+        entry.begin = entry.file->span_of(before.substr(arch)).begin;
+    return {entry, at.statement};
+}
 
 /// In CMake, flags are either one string of words or a list.
 char flag_separator(const Origin& entry) {
@@ -103,7 +115,7 @@ std::optional<Rewrite> rewrite_architecture(const Intent& intent) {
     const std::string ending(text.substr(std::min(text.find_first_of("-+"), text.size())));
     if (syntax == ArchitectureSyntax::number) return Rewrite{entry, number + ending};
     if (syntax == ArchitectureSyntax::dotted) return Rewrite{entry, architecture->capability() + ending};
-    return Rewrite{entry, renumbered(text, number)};
+    return Rewrite{entry, renumbered(text, *architecture, Architecture::parse(number_of(intent.old_value)))};
 }
 
 Origin last_written_architecture(const Intent& intent) {

@@ -1,6 +1,7 @@
 #include "project/edit/rewrite.h"
 
 #include "project/edit/architecture_syntax.h"
+#include "project/edit/architecture_variables.h"
 #include "support/paths.h"
 #include "support/strings.h"
 #include "toolkit/libraries.h"
@@ -124,17 +125,31 @@ std::optional<Rewrite> rename_entry(const Intent& intent, const Origin& at) {
     return rewrite_part(at, text.substr(found, from.size()), to);
 }
 
+/// For a library such as `$(Sdk)\cutil.lib`: the entry of the target's own list that ends in its file name.
+std::optional<Origin> library_by_name(const Intent& intent) {
+    const Origin& list = intent.target->libraries.origin;
+    if (intent.subject != Subject::libraries || !list.is_written()) return std::nullopt;
+    const std::string path = paths::normalize(intent.old_value);
+    for (const std::string_view entry : split_words(text_of(list.statement), ";<>\" \t\r\n"))
+        if (entry.starts_with('$') && iequals(paths::filename(paths::normalize(entry)), paths::filename(path)))
+            return Origin{list.statement.file->span_of(entry), list.statement};
+    return std::nullopt;
+}
+
 std::optional<Rewrite> rewrite_entry(const Intent& intent, Spelling spelling) {
     const BuildSystem system = intent.project->build_system;
     const bool is_argument = intent.subject == Subject::nvcc_arguments || intent.subject == Subject::host_arguments ||
                              is_flag(text_of(intent.at.span));
     const bool ends_at_space = is_argument || (system == BuildSystem::cmake && !is_inside_quotes(intent.at)) ||
                                (system == BuildSystem::vcproj && intent.subject == Subject::libraries);
-    const Origin at{whole_entry(intent.at, ends_at_space), intent.at.statement};
+    Origin at{whole_entry(intent.at, ends_at_space), intent.at.statement};
     if (intent.subject == Subject::nvcc_arguments || intent.subject == Subject::host_arguments)
         return rewrite_argument(intent, at, spelling);
-    if (!(is_argument && text_of(at.span).ends_with(intent.old_value)) && !spells_entry(text_of(at.span), intent))
-        return std::nullopt;
+    if (!(is_argument && text_of(at.span).ends_with(intent.old_value)) && !spells_entry(text_of(at.span), intent)) {
+        const auto named = library_by_name(intent);
+        if (!named) return std::nullopt;
+        at = *named;
+    }
     if (intent.action == Action::remove) return Rewrite{at, std::nullopt};
     if (intent.subject == Subject::defines) return rewrite_argument(intent, at, spelling);
     if (auto renamed = rename_entry(intent, at)) return renamed;
@@ -217,7 +232,12 @@ std::optional<Rewrite> rewrite_for(const Intent& intent, Spelling spelling) {
 Intents rewrite_unshared(const Intents& intents, Spelling spelling, EditContext& context) {
     Intents others;
     const auto rewrite_of = [&](const Intent& intent) {
-        return std::pair(intent.subject, context.is_editable(intent.at) ? rewrite_for(intent, spelling) : std::nullopt);
+        std::optional<Rewrite> rewrite;
+        if (context.is_editable(intent.at)) {
+            rewrite = rewrite_for(intent, spelling);
+            if (!rewrite) rewrite = rewrite_architecture_variable(intent, context);
+        }
+        return std::pair(intent.subject, rewrite);
     };
     for (const auto& [key, group] : grouped(intents, rewrite_of)) {
         if (key.second && context.users.all_ask(group, group.front()->at)) key.second->add_to(context.draft);

@@ -57,9 +57,7 @@ private:
         const bool allowed =
             finding.safety == FixSafety::safe || (finding.safety == FixSafety::unsafe && options_.unsafe);
         const auto selected = [&](const std::string& name) { return selection_.selects(name); };
-        return allowed &&
-               (options_.rules.empty() || std::ranges::find(options_.rules, finding.rule) != options_.rules.end()) &&
-               (finding.configurations.empty() || std::ranges::any_of(finding.configurations, selected)) &&
+        return allowed && (finding.configurations.empty() || std::ranges::any_of(finding.configurations, selected)) &&
                !outcome_.refused.contains(identity_of(finding));
     }
 

@@ -7,8 +7,6 @@ namespace cudagen {
 
 struct FixOptions {
     bool unsafe = false;
-    /// The rules whose fixes to make; empty for all that the job runs.
-    std::vector<const Rule*> rules;
     /// Keeps a fix that brings other faults to light. One that breaks a file is still undone.
     bool allows_new_findings = false;
 };

@@ -1,5 +1,6 @@
 #include "workflows/fix/working_copy.h"
 
+#include "support/environment.h"
 #include "support/paths.h"
 
 #include <algorithm>

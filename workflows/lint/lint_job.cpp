@@ -34,10 +34,13 @@ LintResult lint_workspace(const Workspace& workspace, const LintJob& job) {
             return paths::matches_glob(path, pattern, false);
         });
     };
+    const auto is_left_out = [&](const std::string& project) {
+        return is_excluded(project) || (!job.only_projects.empty() && !job.only_projects.contains(project));
+    };
     std::erase_if(result.findings, [&](const Finding& finding) {
-        return is_excluded(finding.where.file->path()) || std::ranges::all_of(finding.projects, is_excluded);
+        return is_excluded(finding.where.file->path()) || std::ranges::all_of(finding.projects, is_left_out);
     });
-    std::erase_if(result.unchecked, [&](const UncheckedProject& entry) { return is_excluded(entry.project); });
+    std::erase_if(result.unchecked, [&](const UncheckedProject& entry) { return is_left_out(entry.project); });
     for (Finding& finding : result.findings)
         if (const auto chosen = job.severities.find(finding.rule); chosen != job.severities.end())
             finding.severity = chosen->second;

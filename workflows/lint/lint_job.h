@@ -5,6 +5,8 @@
 #include "linter/settings/settings.h"
 #include "support/file_cache.h"
 
+#include <set>
+
 namespace cudagen {
 
 /// All that decides what a lint reports.
@@ -15,6 +17,8 @@ struct LintJob {
     LintOptions lint_options;
     std::map<const Rule*, Severity> severities;
     Baseline baseline;
+    /// The paths of the projects to report on; empty for all.
+    std::set<std::string> only_projects;
 };
 
 /// A job with the rules, severities and baseline of the settings.

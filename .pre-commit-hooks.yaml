@@ -1,0 +1,7 @@
+- id: cudagen
+  name: cudagen
+  description: Checks the CUDA projects that the changed files belong to.
+  entry: cudagen lint
+  language: system
+  files: (?i)(\.(vcxproj|vcproj|slnx?|props|targets|vsprops|cmake|cuh?|c|cc|cpp|cxx|h|hh|hpp|hxx)|(^|/)(CMakeLists\.txt|CMakePresets\.json|cudagen\.toml))$
+  require_serial: true

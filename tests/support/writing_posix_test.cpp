@@ -1,0 +1,33 @@
+#include "support/diff.h"
+#include "support/error.h"
+#include "support/file_system.h"
+#include "support/scratch_folder.h"
+
+#include <gtest/gtest.h>
+
+namespace cudagen {
+namespace {
+
+TEST(WriteFiles, AFileChangedMeanwhileStopsAllWriting) {
+    const ScratchFolder scratch;
+    const std::string folder = scratch.path();
+    write_files({{folder + "/a", std::nullopt, "one"}, {folder + "/b", std::nullopt, "somebody else's"}});
+
+    const std::vector<FileChange> changes{
+        {folder + "/a", "one", "two"}, {folder + "/new/c", std::nullopt, ""}, {folder + "/b", "as it was read", "two"}};
+    EXPECT_THROW(write_files(changes), Error);
+    EXPECT_EQ(disk().read(folder + "/a"), "one");
+    EXPECT_EQ(disk().read(folder + "/b"), "somebody else's");
+    EXPECT_EQ(disk().list(folder).size(), 2U);
+}
+
+TEST(UnifiedDiff, NumbersHunksAndMarksAMissingLineEnd) {
+    const std::vector<FileChange> changes{{"/t/a", "1\n2\n3\n4\n5\n6\n7\n8\n9", "0\n1\n2\n3\n4\n5\n6\n7\n8\nnine\n"},
+                                          {"/t/b", std::nullopt, "new\n"}};
+    EXPECT_EQ(unified_diff(changes, "/t"), "--- a/a\n+++ b/a\n@@ -1,3 +1,4 @@\n+0\n 1\n 2\n 3\n"
+                                           "@@ -6,4 +7,4 @@\n 6\n 7\n 8\n-9\n\\ No newline at end of file\n+nine\n"
+                                           "--- /dev/null\n+++ b/b\n@@ -0,0 +1,1 @@\n+new\n");
+}
+
+} // namespace
+} // namespace cudagen

@@ -1,0 +1,96 @@
+// Repairs the bad example of every rule that has a fix, and the cases in the .txt files beside this one.
+//
+// A case starts with `=== its name` and is an Example. Its `diff:` lines are all the lines that the repair takes out
+// (-) and puts in (+), without their indentation. `select:` names the rules to run, and `retarget:` a toolkit to
+// move to instead of repairing.
+#include "linter/settings/rule_selection.h"
+#include "support/diff.h"
+#include "support/strings.h"
+#include "tests/helpers/example_tree.h"
+#include "tests/helpers/test_data.h"
+#include "workflows/retarget/retarget.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace cudagen::testing {
+namespace {
+
+LintJob job_of(const ExampleTree& tree) { return {tree.inputs, tree.read_options, tree.lint_options}; }
+
+std::string changed_lines(const WorkingCopy& copy) {
+    const std::string diff = unified_diff(copy.changes(), ExampleTree::root);
+    std::string lines;
+    for (const std::string_view line : split(diff, '\n'))
+        if (line.find_first_of("+-") == 0 && !line.starts_with("+++ ") && !line.starts_with("--- "))
+            lines += line.front() + std::string(trim(line.substr(1))) + '\n';
+    return lines;
+}
+
+std::vector<const Rule*> rules_with_fixes() {
+    std::vector<const Rule*> rules;
+    std::ranges::copy_if(all_rules(), std::back_inserter(rules),
+                         [](const Rule* rule) { return rule->fix != FixSafety::none; });
+    return rules;
+}
+
+class EachFix : public ::testing::TestWithParam<const Rule*> {};
+
+TEST_P(EachFix, LeavesTheBadExampleCleanAndSettled) {
+    const ExampleTree tree(GetParam()->bad);
+    const LintJob job = job_of(tree);
+    WorkingCopy copy(tree.files, tree.inputs);
+    const FixOutcome outcome = fix_findings(job, {.unsafe = true}, copy);
+    LintRun after = run_lint(job, copy.files());
+    outcome.explain(after.result.findings);
+    std::erase_if(after.result.findings, [](const Finding& finding) {
+        return finding.severity == Severity::note && finding.rule != GetParam();
+    });
+    for (const Finding& finding : after.result.findings)
+        ADD_FAILURE() << describe({finding}) << finding.help << '\n' << changed_lines(copy);
+
+    WorkingCopy again(copy.files(), tree.inputs);
+    fix_findings(job, {.unsafe = true}, again);
+    EXPECT_EQ(changed_lines(again), "");
+}
+
+INSTANTIATE_TEST_SUITE_P(Rules, EachFix, ::testing::ValuesIn(rules_with_fixes()),
+                         [](const auto& rule) { return replace_all(rule.param->name, "-", "_"); });
+
+void run_fix_case(std::string_view text) {
+    SCOPED_TRACE(text.substr(0, text.find('\n')));
+    const ExampleTree tree(text.substr(text.find('\n')));
+    RetargetRequest request{.job = job_of(tree)};
+    std::string expected;
+    for (const auto& [key, value] : tree.example.headers) {
+        if (key == "diff") expected += value + '\n';
+        if (key == "select") request.job.lint_options.rules = parse_rule_list(value);
+        if (key == "retarget") request.toolkit = Version::parse(value).value();
+    }
+    for (const WantedGpu& gpu : tree.lint_options.gpus)
+        request.architectures.push_back(gpu.architecture);
+    WorkingCopy copy(tree.files, tree.inputs);
+    std::string refusals;
+    if (request.toolkit != Version{}) refusals = join(retarget(request, copy).by_hand, "\n");
+    else
+        for (const auto& [finding, reason] : fix_findings(request.job, {.unsafe = true}, copy).refused)
+            refusals += reason + '\n';
+    EXPECT_EQ(changed_lines(copy), expected) << refusals;
+}
+
+class EachCaseFile : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(EachCaseFile, GivesTheExpectedEdits) {
+    const std::string file = '\n' + disk().read(repository_path("tests/workflows/fix/" + GetParam() + ".txt"));
+    const std::string cases = replace_all(file, "\n=== ", "\n\f");
+    ASSERT_TRUE(contains(cases, "\f"));
+    for (const std::string_view text : split(std::string_view(cases).substr(cases.find('\f') + 1), '\f'))
+        run_fix_case(text);
+}
+
+INSTANTIATE_TEST_SUITE_P(Editors, EachCaseFile, ::testing::Values("visual_studio", "cmake", "retarget"),
+                         [](const auto& file) { return file.param; });
+
+} // namespace
+} // namespace cudagen::testing

@@ -1,0 +1,159 @@
+#include "workflows/retarget/retarget.h"
+
+#include "linter/settings/rule_selection.h"
+#include "support/paths.h"
+#include "support/strings.h"
+#include "toolkit/host_compilers.h"
+#include "workflows/fix/tally.h"
+#include "workflows/retarget/steps.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cudagen {
+namespace {
+
+/// The rules whose fixes are part of a move.
+std::vector<const Rule*> rules_of_a_move() {
+    std::vector<const Rule*> rules;
+    for (const std::string_view name :
+         {"arch-unsupported", "library-unavailable", "runtime-dll-path", "language-standard", "msvc-preprocessor",
+          "toolkit-import-mismatch", "toolkit-path-mismatch"})
+        std::ranges::copy(rules_named(name), std::back_inserter(rules));
+    return rules;
+}
+
+void refuse_what_the_toolkit_lacks(const RetargetRequest& request) {
+    const Toolkit* toolkit = find_toolkit(request.toolkit);
+    const std::string name = "CUDA " + request.toolkit.str();
+    if (!request.toolset.empty() && !std::ranges::all_of(request.toolset, is_word_char))
+        throw Error(fmt::format("'{}' is not a toolset such as v143", request.toolset));
+    if (toolkit == nullptr) return;
+    for (const Architecture architecture : request.architectures)
+        if (!toolkit->supports(architecture))
+            throw Error(fmt::format("{} cannot build for capability {}", name, architecture.capability()));
+    if (const Toolset* toolset = find_toolset(request.toolset);
+        toolset != nullptr && toolset_fit(*toolkit, *toolset) == Fit::no)
+        throw Error(fmt::format("{} does not work with toolset {}; {} fits", name, request.toolset,
+                                newest_toolset_for(*toolkit).name));
+}
+
+std::set<std::string> projects_to_move(const Workspace& workspace, const RetargetRequest& request,
+                                       RetargetOutcome& outcome) {
+    const bool takes_vcproj = toolset_fit(nearest_toolkit(request.toolkit), *toolset_of_year(2008)) != Fit::no;
+    const auto is_moved = [&](const Configuration& configuration) {
+        const auto& named = configuration.toolkit.named.value;
+        return configuration.uses_cuda && (!request.from || !named || named == request.from);
+    };
+    std::set<std::string> moved;
+    for (const auto& project : workspace.projects) {
+        if (!project->requested || project->build_system == BuildSystem::lone_file ||
+            std::ranges::none_of(project->configurations, is_moved))
+            continue;
+        if (project->build_system != BuildSystem::vcproj || takes_vcproj) moved.insert(project->path);
+        else
+            outcome.by_hand.push_back(fmt::format(
+                "{}: CUDA {} does not work with Visual Studio 2008; upgrade the project or use 'cudagen convert'",
+                paths::relative(project->path, working_folder()), request.toolkit.str()));
+    }
+    if (!moved.empty()) return moved;
+    if (!workspace.failures.empty())
+        throw Error(fmt::format("{}: {}", describe_place(workspace.failures.front().where, working_folder()),
+                                workspace.failures.front().message));
+    if (!outcome.by_hand.empty()) throw Error(outcome.by_hand.front());
+    throw Error(fmt::format("no project in {} uses CUDA{}", request.job.inputs.front(),
+                            request.from ? ' ' + request.from->str() : ""));
+}
+
+/// For each configuration whose architectures are all known, the code that it builds.
+std::map<std::pair<std::string, std::string>, std::set<GpuCode>> built_code(const Workspace& workspace,
+                                                                            const std::set<std::string>& moved) {
+    std::map<std::pair<std::string, std::string>, std::set<GpuCode>> built;
+    for (const auto& project : workspace.projects)
+        for (const Configuration& configuration : project->configurations)
+            for (const Target& target : configuration.targets)
+                for (const Source& source : target.sources) {
+                    const Architectures& architectures = source.options->architectures;
+                    if (source.compiler != Compiler::nvcc || !architectures.is_complete() ||
+                        !moved.contains(project->path))
+                        continue;
+                    for (const ArchitectureEntry& entry : architectures.entries)
+                        built[{project->path, configuration.name}].insert(entry.code);
+                }
+    return built;
+}
+
+std::vector<Architecture> lost_gpus(const Workspace& before, const Workspace& after,
+                                    const std::set<std::string>& moved) {
+    std::set<Architecture> gpus;
+    for (const Toolkit& toolkit : toolkits())
+        for (const Architecture architecture : toolkit.architectures)
+            gpus.insert(architecture.plain());
+    const auto code_after = built_code(after, moved);
+    std::set<Architecture> lost;
+    for (const auto& [configuration, old_code] : built_code(before, moved)) {
+        const auto new_code = code_after.find(configuration);
+        for (const Architecture gpu : gpus) {
+            const auto runs = [&](GpuCode code) { return code.runs_on(gpu); };
+            if (new_code != code_after.end() && std::ranges::any_of(old_code, runs) &&
+                std::ranges::none_of(new_code->second, runs))
+                lost.insert(gpu);
+        }
+    }
+    return {lost.begin(), lost.end()};
+}
+
+/// Leaves the faults that are new, and those that stand in the new toolkit's way even if they are not.
+void keep_what_concerns_the_move(std::vector<Finding>& findings, const LintResult& before) {
+    std::set<std::string> old_faults;
+    for (const Finding& finding : before.findings)
+        if (finding.severity != Severity::note) old_faults.insert(identity_of(finding));
+    std::erase_if(findings, [&](const Finding& finding) {
+        const bool depends_on_toolkit =
+            is_one_of(finding.rule->family(), {"toolkit", "architectures"}) ||
+            is_one_of(finding.rule->name,
+                      {"removed-api", "unsupported-32bit", "library-unavailable", "runtime-dll-path",
+                       "language-standard", "msvc-preprocessor", "unreadable-project"});
+        return finding.severity == Severity::note || (!depends_on_toolkit && old_faults.contains(identity_of(finding)));
+    });
+}
+
+} // namespace
+
+RetargetOutcome retarget(const RetargetRequest& request, WorkingCopy& copy) {
+    refuse_what_the_toolkit_lacks(request);
+    LintJob job = request.job;
+    job.read_options.toolkit = request.from;
+    const LintRun before = run_lint(job, copy.files());
+    RetargetOutcome outcome;
+    const std::set<std::string> moved = projects_to_move(before.workspace, request, outcome);
+    outcome.projects = moved.size();
+
+    std::vector steps{retargeting::move_versions, retargeting::move_toolsets};
+    if (!request.architectures.empty()) steps.push_back(retargeting::set_architectures);
+    for (const auto take : steps) {
+        retargeting::Step step(request, moved, copy, outcome);
+        take(step);
+    }
+
+    job.read_options.toolkit = request.toolkit;
+    job.only_projects = moved;
+    LintJob repairs = job;
+    repairs.lint_options.rules = rules_of_a_move();
+    const FixOutcome fixed = fix_findings(repairs, {.unsafe = true, .allows_new_findings = true}, copy);
+    for (const auto& [rule, count] : fixed.repaired)
+        outcome.done.push_back(fmt::format("repaired {} of {}", count_of(count, "finding"), rule));
+
+    outcome.left = run_lint(job, copy.files());
+    if (const auto broken = Tally(outcome.left.workspace, {}).broken_since(Tally(before.workspace, {}));
+        !broken.empty())
+        throw Error(fmt::format("{} could not be read after the move, so nothing was changed: {}",
+                                broken.begin()->first, broken.begin()->second));
+    outcome.lost_gpus = lost_gpus(before.workspace, outcome.left.workspace, moved);
+    keep_what_concerns_the_move(outcome.left.result.findings, before.result);
+    fixed.explain(outcome.left.result.findings);
+    return outcome;
+}
+
+} // namespace cudagen
