@@ -22,3 +22,5 @@ foreach(test IN LISTS tests)
   endif()
   cudagen_sources(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${test}")
 endforeach()
+
+add_subdirectory(oracles/msbuild)

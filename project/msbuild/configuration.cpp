@@ -132,6 +132,22 @@ Target target_of(const Evaluation& evaluation) {
     return target;
 }
 
+std::vector<Entry> other_items_of(const Evaluation& evaluation) {
+    std::vector<Entry> items;
+    for (const Item& item : evaluation.items)
+        if (is_one_of_ignoring_case(item.type, {"ResourceCompile", "MASM", "NASM", "YASM", "Midl", "FxCompile"}) &&
+            !Settings(evaluation, item).flag("ExcludedFromBuild").is(true))
+            items.push_back({item.path, item.origin, item.doubt.empty() && is_known(item.path)});
+    return items;
+}
+
+bool has_certain_cuda_items(const Evaluation& evaluation) {
+    return std::ranges::any_of(evaluation.items, [&](const Item& item) {
+        return iequals(item.type, "CudaCompile") && item.doubt.empty() &&
+               Settings(evaluation, item).flag("ExcludedFromBuild").is(false);
+    });
+}
+
 void note_unchecked(const Evaluation& evaluation, Configuration& configuration) {
     if (!configuration.uses_cuda) return;
     for (const std::string& reason : evaluation.unchecked)
@@ -156,6 +172,8 @@ void ReadProject::add_configuration(Evaluation& evaluation, std::string name, co
     configuration.toolset = properties.word("PlatformToolset");
     configuration.msvc_version = converted(properties.word("VCToolsVersion"), msvc_of_tools_version);
     configuration.toolkit = toolkit_use(evaluation, configuration.toolset);
+    facts.other_items = other_items_of(evaluation);
+    facts.has_certain_cuda_items = has_certain_cuda_items(evaluation);
     facts.windows_sdk = properties.word("WindowsTargetPlatformVersion");
 
     Target& target = configuration.targets.emplace_back(target_of(evaluation));

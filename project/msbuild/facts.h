@@ -21,8 +21,10 @@ struct CudaImport {
     std::string unknown_because;
     /// The version came out empty, so the file is `CUDA .props`.
     bool lacks_version = false;
-    /// The file's name comes from a property, or a condition decides on the import.
+    /// The version comes from a property.
     bool computed = false;
+    /// It is imported only where the file exists.
+    bool optional = false;
     /// The project keeps its own copy of the file.
     bool vendored = false;
     /// False under a condition that is not known.
@@ -36,6 +38,10 @@ struct WrittenSetting {
     std::string name;
     std::string value;
     Origin origin;
+    /// For a lost setting: whether it stands in a plain group, so that only the group's condition applies to it.
+    bool movable = false;
+    /// That group's whole Condition attribute; empty if it has none.
+    std::string group_condition;
 };
 
 /// What is particular to one configuration of a .vcxproj.
@@ -44,6 +50,10 @@ struct Facts {
     std::vector<CudaImport> cuda_imports;
     /// An import that is missing or unknown, and so may bring in anything.
     bool has_unknown_import = false;
+    /// Whether a CudaCompile item is certainly part of the build, were the imports there.
+    bool has_certain_cuda_items = false;
+    /// The child of a Project element that is or holds the import of the CUDA .props; null if there is none.
+    Span cuda_props_block;
     /// The Import elements of Microsoft.Cpp.props and Microsoft.Cpp.targets; null if absent.
     Span microsoft_props;
     Span microsoft_targets;
@@ -53,6 +63,8 @@ struct Facts {
     Setting<std::string> windows_sdk{std::string{}, {}};
     /// The written settings that reach nvcc, and RuntimeLibrary, as far as they are known.
     std::vector<WrittenSetting> effective_settings;
+    /// The resource, assembly, shader and interface files that are built; their texts are absolute paths.
+    std::vector<Entry> other_items;
     /// Settings that have no effect, because of which side of the CUDA .props they are on.
     std::vector<WrittenSetting> lost_settings;
 

@@ -1,7 +1,55 @@
 #include "project/compiler_arguments.h"
 #include "project/msbuild/compilers.h"
 
+#include <array>
+
 namespace cudagen::msbuild {
+namespace {
+
+struct CompilerSwitch {
+    std::string_view setting;
+    std::string_view value;
+    std::string_view argument;
+};
+
+/// Those that change what the code means or whether it compiles. Rows of one setting stand together.
+constexpr std::array compiler_switches{
+    CompilerSwitch{"UseStandardPreprocessor", "true", "/Zc:preprocessor"},
+    CompilerSwitch{"ConformanceMode", "true", "/permissive-"},
+    CompilerSwitch{"OpenMPSupport", "true", "/openmp"},
+    CompilerSwitch{"RuntimeTypeInfo", "false", "/GR-"},
+    CompilerSwitch{"ExceptionHandling", "Async", "/EHa"},
+    CompilerSwitch{"FloatingPointModel", "Fast", "/fp:fast"},
+    CompilerSwitch{"FloatingPointModel", "Strict", "/fp:strict"},
+    CompilerSwitch{"EnableEnhancedInstructionSet", "AdvancedVectorExtensions", "/arch:AVX"},
+    CompilerSwitch{"EnableEnhancedInstructionSet", "AdvancedVectorExtensions2", "/arch:AVX2"},
+    CompilerSwitch{"EnableEnhancedInstructionSet", "AdvancedVectorExtensions512", "/arch:AVX512"},
+    CompilerSwitch{"CompileAs", "CompileAsCpp", "/TP"},
+    CompilerSwitch{"CompileAs", "CompileAsC", "/TC"},
+    CompilerSwitch{"TreatWarningAsError", "true", "/WX"},
+    CompilerSwitch{"WarningLevel", "TurnOffAllWarnings", "/W0"},
+    CompilerSwitch{"WarningLevel", "Level2", "/W2"},
+    CompilerSwitch{"WarningLevel", "Level3", "/W3"},
+    CompilerSwitch{"WarningLevel", "Level4", "/W4"},
+    CompilerSwitch{"WarningLevel", "EnableAllWarnings", "/Wall"},
+};
+
+List generated_host_arguments(const Settings& settings) {
+    List arguments;
+    std::string_view last;
+    Setting<std::string> written;
+    for (const auto& [setting, value, argument] : compiler_switches) {
+        if (setting != last) written = settings.word(setting);
+        last = setting;
+        if (!written.value || iequals(*written.value, value))
+            arguments.entries.push_back({std::string(argument), written.origin, written.value.has_value()});
+    }
+    for (const Entry& number : settings.list("DisableSpecificWarnings").entries)
+        if (parse_int(number.text)) arguments.entries.push_back({"/wd" + number.text, number.origin, number.certain});
+    return arguments;
+}
+
+} // namespace
 
 Setting<CRuntime> runtime_library(const Settings& host) {
     return converted(host.word("RuntimeLibrary"),
@@ -24,8 +72,7 @@ CompileOptions host_options(const Settings& settings, const CompileContext& cont
     options.forced_includes = settings.list("ForcedIncludeFiles");
     options.standard = language_standard(settings);
     options.c_runtime = runtime_library(settings);
-    if (const auto conforming = settings.flag("UseStandardPreprocessor"); !conforming.is(false))
-        options.generated_arguments.entries.push_back({"/Zc:preprocessor", conforming.origin, conforming.is(true)});
+    options.generated_arguments = generated_host_arguments(settings);
 
     const ArgumentContext arguments{context.toolkit, context.evaluation.folder, true};
     List undefined = settings.list("UndefinePreprocessorDefinitions");

@@ -62,6 +62,16 @@ void apply_link_arguments(const std::string& folder, Target& target) {
     target.library_folders.open(target.link_arguments.open_because);
 }
 
+/// The settings that decide what kind of program comes out.
+void add_generated_link_arguments(const Settings& linker, List& arguments) {
+    if (const auto system = linker.word("SubSystem"); system.value && iequals(*system.value, "Windows"))
+        arguments.entries.push_back({"/SUBSYSTEM:WINDOWS", system.origin});
+    for (const Entry& file : linker.folders("ModuleDefinitionFile").entries)
+        arguments.entries.push_back({"/DEF:" + file.text, file.origin, file.certain});
+    if (const auto stack = linker.word("StackReserveSize"); stack.is_not({}) && stack.is_not("0"))
+        arguments.entries.push_back({"/STACK:" + *stack.value, stack.origin});
+}
+
 void add_lines(const Value& command, bool certain, List& steps) {
     if (command.text.empty()) return;
     for (const Text& line : unescape(command.text).split('\n'))
@@ -91,6 +101,7 @@ void read_link_settings(const Evaluation& evaluation, Target& target) {
                 target.libraries.add({item.path, item.origin}, item.doubt.empty() && excluded.is(false));
     target.link_arguments = linker.command_line("AdditionalOptions");
     apply_link_arguments(evaluation.folder, target);
+    add_generated_link_arguments(linker, target.link_arguments);
 }
 
 void read_build_steps(const Evaluation& evaluation, Target& target) {

@@ -63,10 +63,7 @@ ReadProject read_project(const ProjectRequest& request, Session& session) {
     NameSet seen;
     for (const auto& [name, origin] : declared) {
         if (!seen.insert(name).second || (request.requested && !session.options.selects(name))) continue;
-        const std::size_t bar = name.rfind('|');
-        const Globals globals{name.substr(0, bar), bar == std::string::npos ? "Win32" : name.substr(bar + 1),
-                              request.solution};
-        read.add_configuration(*evaluate(session, script, globals), name, origin);
+        read.add_configuration(*evaluate(session, script, Globals::of(name, request.solution)), name, origin);
     }
     return read;
 }

@@ -60,6 +60,10 @@ def _oracle():
     return folder
 
 
+def _evaluator(mode):
+    return functools.partial(dotnet, _oracle() / "Evaluate.dll", _sdk(), _oracle() / "standins", mode)
+
+
 def run_on_list(command, projects, solutions=None):
     """Runs an evaluator on a list of projects. `solutions` maps a project to the one that gives its SolutionDir."""
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".txt") as listing:
@@ -74,9 +78,12 @@ def evaluate(*projects, solutions=None, skip_missing_imports=False):
     Each result has `file`, `configuration`, `imports`, `properties`, `definitions` and `items` (`type`, `include`,
     `metadata`), with the values that the project's own files set. One for a refused project has `file` and `error`.
     """
-    mode = "lenient" if skip_missing_imports else "strict"
-    command = functools.partial(dotnet, _oracle() / "Evaluate.dll", _sdk(), _oracle() / "standins", mode)
-    return run_on_list(command, projects, solutions)
+    return run_on_list(_evaluator("lenient" if skip_missing_imports else "strict"), projects, solutions)
+
+
+def count_evaluations(*projects):
+    """Evaluates every configuration as fast as MSBuild can, for timing, and gives only their number."""
+    return run_on_list(_evaluator("quiet"), projects)
 
 
 def load(*projects, solutions=None):

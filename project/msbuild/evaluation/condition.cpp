@@ -220,7 +220,12 @@ std::optional<bool> path_exists(std::string_view path, std::string_view folder, 
     const bool is_elsewhere = !iequals(resolved.substr(0, 2), folder.substr(0, 2)) &&
                               (!resolved.starts_with('/') || resolved.starts_with("//"));
     if (is_elsewhere) return exists_on_build_machine(resolved, session.options.toolkit);
-    return session.files.find_ignoring_case(resolved).has_value();
+    if (session.files.find_ignoring_case(resolved)) return true;
+    // Each user is meant to make the sheet from the sample beside it.
+    if (paths::has_extension(resolved, ".props"))
+        for (const std::string_view ending : {".example", ".sample", ".template", ".default", ".in"})
+            if (session.files.find_ignoring_case(std::string(resolved).append(ending))) return std::nullopt;
+    return false;
 }
 
 } // namespace cudagen::msbuild

@@ -6,6 +6,7 @@
 #include "project/msbuild/evaluation/environment.h"
 #include "project/msbuild/evaluation/escaping.h"
 #include "project/msbuild/evaluation/items.h"
+#include "project/msbuild/evaluation/lost_settings.h"
 #include "project/msbuild/evaluation/numbers.h"
 #include "support/error.h"
 #include "support/limits.h"
@@ -19,24 +20,6 @@
 namespace cudagen::msbuild {
 namespace {
 
-void set_globals(Evaluation& evaluation, const Globals& globals) {
-    const Origin origin = Origin::build_default_at(evaluation.project.start_tag);
-    const auto set = [&](std::string_view name, std::string_view value) {
-        evaluation.properties.set_global(name, {{escape(value), origin}, origin});
-    };
-    if (!globals.solution.empty()) {
-        set("SolutionDir", std::string(paths::parent(globals.solution)) + '/');
-        set("SolutionPath", globals.solution);
-        set("SolutionName", paths::stem(globals.solution));
-        set("SolutionFileName", paths::filename(globals.solution));
-    }
-    const Origin command_line{.kind = Origin::Kind::command_line};
-    for (const Definition& definition : evaluation.session.options.definitions)
-        evaluation.properties.set_global(definition.name, {{definition.value, command_line}, command_line});
-    set("Configuration", globals.configuration);
-    set("Platform", globals.platform);
-}
-
 /// The first pass settles properties and imports, and queues the groups that the later passes evaluate.
 class Evaluator {
 public:
@@ -47,9 +30,7 @@ public:
         note_late_toolkit_folder();
         for (const auto& define : definitions_)
             define();
-        std::erase_if(evaluation_.facts.lost_settings, [&](const WrittenSetting& lost) {
-            return !lost.item_type.empty() && evaluation_.definition(lost.item_type, lost.name)->set_by.is_written();
-        });
+        settle_lost_settings(evaluation_);
         for (const xml::Element* target : targets_)
             doubt_what_target_changes(evaluation_, *target);
         ItemEvaluator items(evaluation_);
@@ -90,8 +71,7 @@ private:
                 choose(element, doubt);
             } else if (element.name == "Import" || element.name == "ImportGroup") {
                 const Verdict verdict = holds(element, folder_of(element), doubt);
-                if (verdict && element.name == "Import") import_project(element, verdict.doubt);
-                else if (verdict) walk(element, verdict.doubt);
+                if (verdict) follow_import(element, verdict.doubt);
             }
         }
     }
@@ -115,6 +95,17 @@ private:
             walk(branch, doubt);
             if (verdict.doubt.empty()) return;
         }
+    }
+
+    void follow_import(const xml::Element& import_or_group, const Doubt& doubt) {
+        std::vector<CudaImport>& imports = evaluation_.facts.cuda_imports;
+        const std::size_t before = imports.size();
+        if (import_or_group.name == "Import") import_project(import_or_group, doubt);
+        else walk(import_or_group, doubt);
+        for (std::size_t at = before; at < imports.size(); ++at)
+            if (import_or_group.span.contains(imports[at].origin.span) &&
+                icontains(import_or_group.attribute_string("Condition"), "Exists"))
+                imports[at].optional = true;
     }
 
     void import_project(const xml::Element& import, const Doubt& doubt) {
@@ -283,6 +274,30 @@ private:
 };
 
 } // namespace
+
+Globals Globals::of(std::string_view name, const std::string& solution) {
+    const std::size_t bar = name.rfind('|');
+    return {std::string(name.substr(0, bar)),
+            std::string(bar == std::string_view::npos ? "Win32" : name.substr(bar + 1)), solution};
+}
+
+void set_globals(Evaluation& evaluation, const Globals& globals) {
+    const Origin origin = Origin::build_default_at(evaluation.project.start_tag);
+    const auto set = [&](std::string_view name, std::string_view value) {
+        evaluation.properties.set_global(name, {{escape(value), origin}, origin});
+    };
+    if (!globals.solution.empty()) {
+        set("SolutionDir", std::string(paths::parent(globals.solution)) + '/');
+        set("SolutionPath", globals.solution);
+        set("SolutionName", paths::stem(globals.solution));
+        set("SolutionFileName", paths::filename(globals.solution));
+    }
+    const Origin command_line{.kind = Origin::Kind::command_line};
+    for (const Definition& definition : evaluation.session.options.definitions)
+        evaluation.properties.set_global(definition.name, {{definition.value, command_line}, command_line});
+    set("Configuration", globals.configuration);
+    set("Platform", globals.platform);
+}
 
 std::unique_ptr<Evaluation> evaluate(Session& session, const Script& project, const Globals& globals) {
     const auto attempt = [&](const Evaluation* earlier) {

@@ -12,7 +12,12 @@ struct Globals {
     std::string platform;
     /// The solution that builds the project; empty for none.
     std::string solution;
+
+    /// `name` is "Debug|x64".
+    static Globals of(std::string_view name, const std::string& solution);
 };
+
+void set_globals(Evaluation& evaluation, const Globals& globals);
 
 /// Evaluates properties and imports, then item definitions, then items, as MSBuild does.
 /// Throws an InputError for a project that MSBuild would refuse, or that passes a limit.

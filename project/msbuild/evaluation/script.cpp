@@ -11,19 +11,35 @@ namespace {
     throw InputError(element.start_tag, fmt::format("<{}> cannot stand in <{}> (MSB4067)", element.name, parent.name));
 }
 
-/// `<Import Project="$(X)\a.props" Condition="'$(X)' != ''"/>` is a hook: the project builds without X.
+/// `<Import Project="$(X)\a.props" Condition="'$(X)' != ''"/>` is a hook, and so is `<A Condition="…">$(X)</A>`:
+/// the project is meant to build without X.
+void declare_hook(const Span& value, const xml::Element& guard, NameSet& declared) {
+    const xml::Attribute* condition = guard.attribute("Condition");
+    const std::string_view text = text_of(value);
+    if (condition == nullptr || !text.starts_with("$(")) return;
+    const std::size_t close = text.find(')');
+    const std::string_view test = text_of(condition->value_span);
+    if (close != std::string_view::npos && contains(test, "!=") &&
+        istarts_with(replace_all(test, " ", ""), fmt::format("'{}'!=''", text.substr(0, close + 1))))
+        declared.insert(text.substr(2, close - 2));
+}
+
 void check_import(const xml::Element& import, NameSet& declared) {
     const xml::Attribute* project = import.attribute("Project");
     if (project == nullptr || project->value_span.begin == project->value_span.end)
         throw InputError(import.start_tag, "<Import> lacks its Project attribute (MSB4035)");
-    const xml::Attribute* condition = import.attribute("Condition");
-    const std::string_view path = text_of(project->value_span);
-    const std::size_t close = path.find(')');
-    if (condition == nullptr || !path.starts_with("$(") || close == std::string_view::npos) return;
-    const std::string_view test = text_of(condition->value_span);
-    if (contains(test, "!=") &&
-        istarts_with(replace_all(test, " ", ""), fmt::format("'{}'!=''", path.substr(0, close + 1))))
-        declared.insert(path.substr(2, close - 2));
+    declare_hook(project->value_span, import, declared);
+}
+
+/// Only the overrides of the toolset and the kind of project count as hooks. Any other property that follows the
+/// environment may be the one way in which the project finds a library.
+void declare_properties(const xml::Element& group, NameSet& declared) {
+    for (const xml::Element& property : group.children) {
+        declared.insert(property.name);
+        if (!is_one_of_ignoring_case(property.name, {"PlatformToolset", "ConfigurationType"})) continue;
+        declare_hook(property.content, property, declared);
+        declare_hook(property.content, group, declared);
+    }
 }
 
 void check_items(const xml::Element& group) {
@@ -45,8 +61,7 @@ void check_children(const xml::Element& parent, NameSet& declared) {
     const bool at_top = parent.name == "Project";
     for (const xml::Element& child : parent.children) {
         if (child.name == "PropertyGroup") {
-            for (const xml::Element& property : child.children)
-                declared.insert(property.name);
+            declare_properties(child, declared);
         } else if (child.name == "ItemGroup") {
             check_items(child);
         } else if (child.name == "Choose") {

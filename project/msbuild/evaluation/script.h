@@ -16,7 +16,7 @@ struct Script {
 
     const SourceFile& file;
     xml::Element root;
-    /// The properties that it assigns, under whatever condition, and those that only switch on an optional import.
+    /// The properties that it assigns, under whatever condition, and those that are optional hooks.
     NameSet declared;
 };
 

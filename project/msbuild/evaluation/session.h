@@ -14,6 +14,8 @@ public:
 
     const ReadOptions& options;
     FileCache& files;
+    /// For XML files that are not MSBuild's.
+    xml::DocumentCache documents;
 
     /// Throws an InputError for a file that cannot be read or that MSBuild would refuse.
     const Script& script(const std::string& path);

@@ -1,8 +1,9 @@
 // Evaluates projects with the real MSBuild engine, many in one process, and prints a JSON array with an element for
 // each configuration, or for each project that MSBuild refuses. evaluate.cpp prints the same from cudagen's evaluator.
 //
-// usage: Evaluate.dll SDK_FOLDER STANDINS_FOLDER strict|lenient LIST
-// Each line of LIST is a project, a tab, and its solution or nothing. `lenient` skips missing imports.
+// usage: Evaluate.dll SDK_FOLDER STANDINS_FOLDER strict|lenient|quiet LIST
+// Each line of LIST is a project, a tab, and its solution or nothing. `lenient` skips missing imports. `quiet` does
+// so too, shares MSBuild's caches and prints only the number of evaluations, for timing.
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -13,6 +14,7 @@ using System.Text.Json;
 using Microsoft.Build.Construction;
 using Microsoft.Build.Definition;
 using Microsoft.Build.Evaluation;
+using Microsoft.Build.Evaluation.Context;
 using Microsoft.Build.Exceptions;
 
 static class Evaluate {
@@ -22,15 +24,17 @@ static class Evaluate {
             string library = Path.Combine(args[0], name.Name + ".dll");
             return File.Exists(library) ? context.LoadFromAssemblyPath(library) : null;
         };
-        Run(args[1], args[2] == "lenient", args[3]);
+        Run(args[1], args[2], args[3]);
     }
 
     // Kept out of Main, so that the resolver is in place before any MSBuild type loads.
     [MethodImpl(MethodImplOptions.NoInlining)]
-    static void Run(string standins, bool lenient, string list) {
+    static void Run(string standins, string mode, string list) {
         var collection = new ProjectCollection();
-        var settings = lenient ? ProjectLoadSettings.IgnoreMissingImports | ProjectLoadSettings.IgnoreEmptyImports
-                               : ProjectLoadSettings.Default;
+        var settings = mode == "strict" ? ProjectLoadSettings.Default
+                                        : ProjectLoadSettings.IgnoreMissingImports | ProjectLoadSettings.IgnoreEmptyImports;
+        var context = mode == "quiet" ? EvaluationContext.Create(EvaluationContext.SharingPolicy.Shared) : null;
+        int evaluations = 0;
         var results = new List<object>();
         foreach (string[] line in File.ReadAllLines(list).Select(line => line.Split('\t'))) {
             try {
@@ -40,16 +44,18 @@ static class Evaluate {
                     var project = Project.FromProjectRootElement(root, new ProjectOptions {
                         ProjectCollection = collection,
                         LoadSettings = settings,
+                        EvaluationContext = context,
                         GlobalProperties = Globals(name, line[1], standins),
                     });
-                    results.Add(Describe(line[0], name, project, standins));
+                    evaluations++;
+                    if (mode != "quiet") results.Add(Describe(line[0], name, project, standins));
                     collection.UnloadProject(project);
                 }
             } catch (InvalidProjectFileException refusal) {
                 results.Add(new { file = line[0], error = $"{refusal.ErrorCode}: {refusal.Message}" });
             }
         }
-        Console.WriteLine(JsonSerializer.Serialize(results));
+        Console.WriteLine(mode == "quiet" ? $"{evaluations}" : JsonSerializer.Serialize(results));
     }
 
     static Dictionary<string, string> Globals(string configuration, string solution, string standins) {
