@@ -1,26 +1,14 @@
 #include "generator/visual_studio/xml_writer.h"
 
+#include "project/edit/visual_studio/project_file.h"
+#include "project/edit/xml_draft.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
 
 namespace cudagen::generator {
 
-std::string escape_xml(std::string_view text) {
-    std::string escaped = replace_all(text, "&", "&amp;");
-    return replace_all(replace_all(replace_all(escaped, "<", "&lt;"), ">", "&gt;"), "\"", "&quot;");
-}
-
-std::string escape_msbuild(std::string_view text) {
-    std::string escaped;
-    for (const char c : text) {
-        if (contains("%$@;'?*", {&c, 1})) escaped += fmt::format("%{:02X}", static_cast<int>(c));
-        else escaped += c;
-    }
-    return escaped;
-}
-
-std::string msbuild_path(std::string_view path) { return replace_all(escape_msbuild(path), "/", "\\"); }
+std::string msbuild_path(std::string_view path) { return replace_all(edit::escape_msbuild(path), "/", "\\"); }
 
 void XmlWriter::start_line() {
     if (!text_.empty()) text_ += "\r\n";
@@ -32,7 +20,7 @@ void XmlWriter::start_tag(std::string_view name, Attributes attributes) {
     start_line();
     text_.append("<").append(name);
     for (const Attribute& attribute : attributes)
-        if (!attribute.value.empty()) text_ += fmt::format(" {}=\"{}\"", attribute.name, escape_xml(attribute.value));
+        if (!attribute.value.empty()) text_ += edit::xml_attribute(attribute.name, attribute.value);
     text_ += '>';
 }
 
@@ -61,7 +49,7 @@ void XmlWriter::empty(std::string_view name, Attributes attributes) {
 
 void XmlWriter::value(std::string_view name, std::string_view text, Attributes attributes) {
     start_tag(name, attributes);
-    text_ += fmt::format("{}</{}>", escape_xml(text), name);
+    text_ += fmt::format("{}</{}>", edit::escape_xml(text), name);
 }
 
 void XmlWriter::comment(std::string_view text) {

@@ -7,9 +7,6 @@
 
 namespace cudagen::generator {
 
-std::string escape_xml(std::string_view text);
-/// Keeps MSBuild from reading properties, lists and wildcards into a text.
-std::string escape_msbuild(std::string_view text);
 /// A relative path as MSBuild wants it: escaped, and with backslashes.
 std::string msbuild_path(std::string_view path);
 

@@ -1,0 +1,192 @@
+#include "workflows/add/add_job.h"
+
+#include "generator/choose_architectures.h"
+#include "generator/choose_settings.h"
+#include "support/error.h"
+#include "support/paths.h"
+#include "support/strings.h"
+#include "toolkit/libraries.h"
+#include "workflows/add/add_scope.h"
+#include "workflows/add/kernel_files.h"
+#include "workflows/new/summary.h"
+#include "workflows/new/surroundings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace cudagen {
+namespace {
+
+bool takes_cuda(std::string_view path) {
+    return paths::has_extension(path, ".vcxproj") || iequals(paths::filename(path), "CMakeLists.txt");
+}
+
+std::string project_to_extend(const std::string& input, const FileSystem& files) {
+    if (files.kind(input) == FileKind::missing) throw Error(input + ": no such file or folder");
+    if (files.kind(input) != FileKind::folder) {
+        if (takes_cuda(input)) return input;
+        throw Error(input + ": add takes a .vcxproj or a CMakeLists.txt; for a solution, see cudagen new --solution");
+    }
+    std::vector<std::string> names;
+    for (const FolderEntry& entry : files.list(input))
+        if (entry.kind == FileKind::file && takes_cuda(entry.name)) names.push_back(entry.name);
+    if (names.empty()) throw Error(input + " holds no .vcxproj and no CMakeLists.txt");
+    if (names.size() > 1) throw Error(fmt::format("{} holds {}; name the one to change", input, join_in_words(names)));
+    return paths::resolve(input, names.front());
+}
+
+/// Asks only for what the target lacks, one step at a time, so that a second run changes nothing.
+class CudaAdder {
+public:
+    CudaAdder(const AddJob& job, const Host& host, AddPlan& plan)
+        : job_(job), explanation_(plan.explanation), draft_(plan.project, host.files()),
+          target_name_(choose_target(draft_.project(), job.target).name),
+          surroundings_(survey_surroundings(host, job.request)),
+          toolkit_(choose_toolkit_for(draft_.project(), job.request, surroundings_.toolkits, explanation_)),
+          configurations_(configurations_for_cuda(draft_.project(), toolkit_, explanation_)) {}
+
+    std::vector<FileChange> run() {
+        const bool had_cuda =
+            std::ranges::any_of(scopes(), [](const Intent& scope) { return scope.target->compiles_cuda(); });
+        const std::vector<std::string> libraries = generator::choose_libraries(job_.request.libraries, toolkit_);
+        add_sources(prepare_kernel_files(job_, choose_target(draft_.project(), target_name_), draft_, explanation_));
+        if (!had_cuda || !job_.request.gpus.empty()) add_architectures();
+        add_libraries(libraries);
+        if (!had_cuda) match_c_runtime();
+        return draft_.changes();
+    }
+
+private:
+    [[nodiscard]] bool is_cmake() const { return draft_.project().build_system == BuildSystem::cmake; }
+
+    /// An intent with nothing but its scope, for each configuration that gets CUDA.
+    [[nodiscard]] std::vector<Intent> scopes() const {
+        std::vector<Intent> found;
+        for (const Configuration& configuration : draft_.project().configurations)
+            for (const Target& target : configuration.targets)
+                if ((target.name == target_name_ || !is_cmake()) &&
+                    std::ranges::find(configurations_, configuration.name) != configurations_.end())
+                    found.push_back({.target = &target, .project = &draft_.project(), .configuration = &configuration});
+        return found;
+    }
+
+    void ask(Intent scope, Intent::Action action, Intent::Subject subject, std::string value, const Origin& at) {
+        scope.action = action;
+        scope.subject = subject;
+        scope.value = std::move(value);
+        scope.at = at;
+        pending_.push_back(std::move(scope));
+    }
+
+    void apply_pending() { draft_.apply(std::exchange(pending_, {})); }
+
+    static const Source* first_cuda_source(const Target& target) {
+        const auto found = std::ranges::find(target.sources, Compiler::nvcc, &Source::compiler);
+        return found == target.sources.end() ? nullptr : &*found;
+    }
+
+    void add_sources(const std::vector<std::string>& files) {
+        for (const Intent& scope : scopes())
+            if (const Source* source = first_cuda_source(*scope.target); source == nullptr || !source->certain)
+                ask(scope, Intent::Action::set, Intent::Subject::cuda_support, toolkit_.str(), scope.target->origin);
+        apply_pending();
+        for (const Intent& scope : scopes()) {
+            for (const std::string& file : files) {
+                const auto listed = std::ranges::find(scope.target->sources, file, &Source::path);
+                const bool is_there =
+                    listed != scope.target->sources.end() &&
+                    (listed->compiler == Compiler::nvcc || listed->excluded || !paths::has_extension(file, ".cu"));
+                if (!is_there) ask(scope, Intent::Action::append, Intent::Subject::sources, file, scope.target->origin);
+            }
+        }
+        apply_pending();
+    }
+
+    void add_architectures() {
+        const auto wanted =
+            generator::choose_architectures(job_.request.gpus, toolkit_, {}, surroundings_.gpus, explanation_);
+        for (const Intent& scope : scopes()) {
+            const Source* source = first_cuda_source(*scope.target);
+            if (source == nullptr) continue;
+            const Architectures& present = source->options->architectures;
+            if (job_.request.gpus.empty() && !present.origin.is_default()) continue;
+            for (const generator::BuiltArchitecture& built : wanted) {
+                const GpuCode code{built.ptx_only, built.architecture};
+                if (present.origin.is_default() ||
+                    std::ranges::find(present.entries, code, &ArchitectureEntry::code) == present.entries.end())
+                    ask(scope, Intent::Action::append, Intent::Subject::architectures,
+                        built.ptx_only ? code.str() : built.architecture.str(), present.origin);
+            }
+        }
+        apply_pending();
+    }
+
+    void add_libraries(const std::vector<std::string>& libraries) {
+        const std::string runtime = find_cuda_library("cudart_static")->is_in(toolkit_) ? "cudart_static" : "cudart";
+        for (const Intent& scope : scopes()) {
+            const Target& target = *scope.target;
+            if (!is_cmake() && !target.is_linked()) {
+                std::vector<std::string> needed = libraries;
+                needed.insert(needed.begin(), runtime);
+                add_unique(explanation_.notes,
+                           fmt::format("A static library has no link of its own. The programs that use it must "
+                                       "link {} from the toolkit's library folder.",
+                                       join_in_words(needed)));
+                continue;
+            }
+            std::vector<std::string> linked;
+            for (const Entry& input : target.libraries.entries)
+                if (!input.origin.is_default()) linked.push_back(to_lower(library_name(input.text)));
+            std::vector<std::string> wanted = libraries;
+            // CMake links the runtime by itself.
+            if (!is_cmake() && std::ranges::none_of(linked, is_cuda_runtime)) wanted.insert(wanted.begin(), runtime);
+            for (const std::string& library : wanted)
+                if (std::ranges::find(linked, library) == linked.end())
+                    ask(scope, Intent::Action::append, Intent::Subject::libraries, library, target.libraries.origin);
+        }
+        apply_pending();
+    }
+
+    /// Old toolkits do not take the C runtime from the project's C++ settings.
+    void match_c_runtime() {
+        for (const Intent& scope : scopes()) {
+            const Source* source = first_cuda_source(*scope.target);
+            const CRuntime host = scope.target->c_runtime.value.value_or(CRuntime::none);
+            if (source != nullptr && !is_cmake() && host != CRuntime::none && !source->options->c_runtime.is(host))
+                ask(scope, Intent::Action::set, Intent::Subject::cuda_c_runtime, std::string(name_of(host)),
+                    source->options->c_runtime.origin);
+        }
+        apply_pending();
+    }
+
+    const AddJob& job_;
+    generator::Explanation& explanation_;
+    ProjectDraft draft_;
+    std::string target_name_;
+    generator::Surroundings surroundings_;
+    Version toolkit_;
+    std::vector<std::string> configurations_;
+    std::vector<Intent> pending_;
+};
+
+} // namespace
+
+AddPlan plan_add(const AddJob& job, const Host& host) {
+    AddPlan plan{.project = project_to_extend(job.project, host.files())};
+    plan.changes = CudaAdder(job, host, plan).run();
+    return plan;
+}
+
+std::string add_summary(const AddPlan& plan, const std::string& working_folder) {
+    const std::string project = printable(paths::relative(plan.project, working_folder));
+    if (plan.changes.empty()) return project + " has all of that already; nothing was changed.\n";
+    std::string text = fmt::format("Added CUDA to {}.\n\n", project);
+    for (const FileChange& change : plan.changes)
+        text += fmt::format("  {:<14} {}\n", change.before ? "Changed" : "Created",
+                            printable(paths::relative(change.path, working_folder)));
+    return text + explanation_text(plan.explanation);
+}
+
+} // namespace cudagen

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "generator/request.h"
+#include "project/model.h"
+
+/// Where CUDA goes in an existing project.
+namespace cudagen {
+
+/// The target of that name; without a name, the only one, or the only program. Throws an Error with the candidates.
+const Target& choose_target(const Project& project, const std::string& name);
+
+/// What was asked for, else what the project uses already, else an installed toolkit, else the newest; of the last
+/// two only one that fits the project's toolset and the GPUs.
+Version choose_toolkit_for(const Project& project, const generator::Request& request,
+                           const std::vector<Version>& installed, generator::Explanation& explanation);
+
+/// The names of the configurations that this toolkit can build; the others get a note.
+/// Throws an Error if there are none.
+std::vector<std::string> configurations_for_cuda(const Project& project, Version toolkit,
+                                                 generator::Explanation& explanation);
+
+} // namespace cudagen

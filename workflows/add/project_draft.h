@@ -1,0 +1,37 @@
+#pragma once
+
+#include "project/intent.h"
+#include "project/workspace_reader.h"
+#include "workflows/fix/working_copy.h"
+
+namespace cudagen {
+
+/// A project with edits that are not on the disk yet. Each edit is read back, so that the next can build on it.
+class ProjectDraft {
+public:
+    /// Throws an Error if the project cannot be read.
+    ProjectDraft(std::string path, const FileSystem& disk_files);
+
+    /// Valid until the next edit.
+    [[nodiscard]] const Project& project() const { return *project_; }
+    /// The true spelling of a file that exists or was created; nothing for any other.
+    [[nodiscard]] std::optional<std::string> find(const std::string& path) const;
+
+    void create(const std::string& path, std::string bytes);
+    void apply(const std::vector<Intent>& intents);
+
+    [[nodiscard]] std::vector<FileChange> changes() const;
+
+private:
+    void read();
+
+    std::string path_;
+    /// The disk with the new files laid over it.
+    MemoryFileSystem created_;
+    WorkingCopy edited_;
+    std::unique_ptr<FileCache> cache_;
+    Workspace workspace_;
+    const Project* project_ = nullptr;
+};
+
+} // namespace cudagen
