@@ -3,6 +3,7 @@ project(cudagen VERSION 0.1.0 DESCRIPTION "Gets CUDA builds right" LANGUAGES CXX
 
 option(CUDAGEN_TESTS "Build the tests" ON)
 option(CUDAGEN_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDAGEN_FUZZER "Link tests/fuzz with libFuzzer; needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -24,3 +24,12 @@ foreach(test IN LISTS tests)
 endforeach()
 
 add_subdirectory(oracles/msbuild)
+
+if(CUDAGEN_FUZZER)
+  add_executable(fuzzer fuzz/fuzzer.cpp)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+  # Compiled all the same, so that the compiler and clang-tidy see it.
+  add_library(fuzzer OBJECT fuzz/fuzzer.cpp)
+endif()
+target_link_libraries(fuzzer PRIVATE cudagen_test_helpers)

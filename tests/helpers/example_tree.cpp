@@ -83,7 +83,7 @@ void ExampleTree::apply_arguments(std::string_view line) {
     const auto words = split_words(line);
     for (std::size_t at = 0; at < words.size(); ++at) {
         const std::string_view word = words[at];
-        const std::string value(word.starts_with('-') ? words.at(++at) : word);
+        const std::string value(word.starts_with('-') && at + 1 < words.size() ? words[++at] : word);
         if (word == "--toolkit") read_options.toolkit = parse_toolkit_version(value);
         else if (word == "--configuration") read_options.configuration = value;
         else if (word == "--preset") read_options.preset = value;
