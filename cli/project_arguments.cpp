@@ -9,8 +9,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace cudagen {
 namespace {
 
@@ -18,9 +16,7 @@ void add_native_gpus(std::vector<WantedGpu>& gpus) {
     const Driver& driver = this_host().driver();
     if (driver.gpus.empty())
         throw Error("--arch native: no GPU was found; name an architecture or a card, or run 'cudagen doctor'");
-    for (const Gpu& gpu : driver.gpus)
-        if (std::ranges::find(gpus, gpu.architecture, &WantedGpu::architecture) == gpus.end())
-            gpus.push_back({gpu.architecture, gpu.name});
+    add_wanted(driver.gpus, gpus);
 }
 
 } // namespace
@@ -28,6 +24,10 @@ void add_native_gpus(std::vector<WantedGpu>& gpus) {
 void ProjectArguments::declare(Command& command) {
     command.add_option("--toolkit", "X.Y", toolkit,
                        "The CUDA version that will do the build, or 'native' for the installed one");
+    declare_without_toolkit(command);
+}
+
+void ProjectArguments::declare_without_toolkit(Command& command) {
     command.add_option("--configuration", "NAME", configuration,
                        "Only this configuration, such as Debug or \"Debug|x64\"");
     command.add_option("--preset", "NAME", preset, "A configure preset from CMakePresets.json");

@@ -18,6 +18,7 @@ struct ProjectArguments {
     std::vector<std::string> definitions;
 
     void declare(Command& command);
+    void declare_without_toolkit(Command& command);
     [[nodiscard]] ReadOptions read_options() const;
 };
 

@@ -18,6 +18,8 @@ void print_aside(std::string_view text) {
 
 void print_trouble(std::string_view message) { print_aside("cudagen: " + printable(message, true) + '\n'); }
 
+void print_progress(std::string_view step) { print_aside(printable(step) + "...\n"); }
+
 bool use_colour() {
     const auto refusal = environment().find("NO_COLOR");
     return (refusal == environment().end() || refusal->second.empty()) && shows_colour(Stream::output);

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <future>
 #include <thread>
@@ -83,6 +84,12 @@ Driver query_driver() {
     std::thread(std::move(task)).detach();
     if (answer.wait_for(patience) == std::future_status::ready) return answer.get();
     return {.state = Driver::State::broken, .failure = fmt::format("no answer within {} s", patience.count())};
+}
+
+void add_wanted(const std::vector<Gpu>& gpus, std::vector<WantedGpu>& wanted) {
+    for (const Gpu& gpu : gpus)
+        if (std::ranges::find(wanted, gpu.architecture, &WantedGpu::architecture) == wanted.end())
+            wanted.push_back({gpu.architecture, gpu.name});
 }
 
 } // namespace cudagen

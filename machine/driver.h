@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/version.h"
-#include "toolkit/architecture.h"
+#include "toolkit/gpus.h"
 
 #include <cstdint>
 #include <optional>
@@ -43,5 +43,8 @@ struct Driver {
 
 /// Loads the driver's library, if there is one, and waits a limited time for its answers.
 Driver query_driver();
+
+/// Adds those of the GPUs whose architecture is not wanted yet.
+void add_wanted(const std::vector<Gpu>& gpus, std::vector<WantedGpu>& wanted);
 
 } // namespace cudagen

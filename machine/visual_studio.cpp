@@ -20,7 +20,10 @@ std::vector<Version> integrations_in(const Host& host, const std::string& folder
     std::vector<Version> versions;
     for (const FolderEntry& entry : host.files().list(folder)) {
         if (!istarts_with(entry.name, "CUDA ") || !paths::has_extension(entry.name, ".props")) continue;
-        if (const auto version = Version::parse(paths::stem(entry.name).substr(5))) versions.push_back(*version);
+        // Not "CUDA 13.0.Version.props".
+        const std::string_view number = paths::stem(entry.name).substr(5);
+        if (const auto version = Version::parse(number); version && is_digit(number.back()))
+            versions.push_back(*version);
     }
     std::ranges::sort(versions);
     return versions;

@@ -1,6 +1,10 @@
 #include "support/process.h"
 
+#include "support/strings.h"
+
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace cudagen {
 
@@ -30,6 +34,12 @@ std::string quote_for_windows(std::string_view argument) {
         quoted += c;
     }
     return quoted.append(backslashes, '\\') + '"';
+}
+
+std::string quote_for_shell(std::string_view word) {
+    const auto is_plain = [](char c) { return is_word_char(c) || contains("+-=.,:/", {&c, 1}); };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+    return '\'' + replace_all(word, "'", R"('\'')") + '\'';
 }
 
 } // namespace cudagen

@@ -43,5 +43,7 @@ ProcessResult run_process(const Invocation& invocation);
 
 /// Quotes an argument so that a Windows program's start-up code reads it back unchanged.
 std::string quote_for_windows(std::string_view argument);
+/// Quotes a word, if it needs that, for a command that is shown to users of a POSIX shell.
+std::string quote_for_shell(std::string_view word);
 
 } // namespace cudagen

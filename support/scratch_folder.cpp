@@ -40,7 +40,7 @@ ScratchFolder::~ScratchFolder() {
 std::string ScratchFolder::write(const std::string& name, std::string_view bytes) const {
     std::string file = path_ + '/' + name;
     std::ofstream stream(to_native(file), std::ios::binary);
-    if (!stream.write(bytes.data(), std::ssize(bytes)).flush())
+    if (!(stream << bytes).flush())
         throw Error(fmt::format("{} cannot be written: {}", file, std::generic_category().message(errno)));
     return file;
 }

@@ -37,8 +37,14 @@ std::string in_pattern_spelling(std::string_view text) {
     return spelled;
 }
 
+std::size_t find_any(std::string_view text, const std::vector<std::string_view>& alternatives) {
+    for (const std::string_view alternative : alternatives)
+        if (const std::size_t at = text.find(alternative); at != std::string_view::npos) return at;
+    return std::string_view::npos;
+}
+
 bool has_any(std::string_view text, const std::vector<std::string_view>& alternatives) {
-    return std::ranges::any_of(alternatives, [&](std::string_view part) { return contains(text, part); });
+    return find_any(text, alternatives) != std::string_view::npos;
 }
 
 /// One of a signature's patterns, ready for the lines of one log.
@@ -47,18 +53,20 @@ public:
     LinePattern(std::string_view pattern, const LogSignature& owner, std::string_view log) : signature(&owner) {
         while (!pattern.empty() && can_match) {
             const std::size_t end = std::min(pattern.find(" & "), pattern.size());
-            const std::string_view part = pattern.substr(0, end);
+            const std::string_view text = pattern.substr(0, end);
             pattern.remove_prefix(std::min(end + 3, pattern.size()));
-            const auto alternatives = split(part.substr(part[0] == '!' || part[0] == '~' ? 1 : 0), '|');
-            if (part[0] == '!') forbidden_.insert(forbidden_.end(), alternatives.begin(), alternatives.end());
-            else can_match = has_any(log, alternatives);
-            if (part[0] != '!' && part[0] != '~') required_.push_back(alternatives);
+            const char mark = contains(">!~", text.substr(0, 1)) ? text[0] : ' ';
+            Part part{mark, split(text.substr(mark == ' ' ? 0 : 1), '|')};
+            can_match = mark == '!' || has_any(log, part.alternatives);
+            if (mark != '~') parts_.push_back(std::move(part));
         }
     }
 
     [[nodiscard]] bool matches(std::string_view line) const {
-        return std::ranges::all_of(required_, [&](const auto& part) { return has_any(line, part); }) &&
-               !has_any(line, forbidden_);
+        const std::size_t first = find_any(line, parts_.front().alternatives);
+        return first != std::string_view::npos && std::all_of(parts_.begin() + 1, parts_.end(), [&](const Part& part) {
+                   return has_any(line.substr(part.mark == '>' ? first : 0), part.alternatives) == (part.mark != '!');
+               });
     }
 
     const LogSignature* signature;
@@ -66,8 +74,11 @@ public:
     bool can_match = true;
 
 private:
-    std::vector<std::vector<std::string_view>> required_;
-    std::vector<std::string_view> forbidden_;
+    struct Part {
+        char mark;
+        std::vector<std::string_view> alternatives;
+    };
+    std::vector<Part> parts_;
 };
 
 std::vector<LinePattern> patterns_for(std::string_view log) {
@@ -94,12 +105,17 @@ bool only_sums_up(std::string_view line) {
     return has_any(line, signs);
 }
 
-/// Leaves out the folders and the project's name that MSBuild appends, which say nothing about the error.
+/// Drops the project that MSBuild appends and the caller that the linker names, where "cuda" would mean nothing.
+std::string_view without_bystanders(std::string_view line) {
+    if (trim(line).ends_with("proj]")) line = line.substr(0, line.rfind(" ["));
+    return line.substr(0, line.find(" referenced in function"));
+}
+
+/// The path of the file that the error is in does not count.
 bool speaks_of_cuda(std::string_view line) {
     static const std::vector<std::string_view> signs{"cuda", "nvcc", "ptxas", "nvlink", "cublas", "cufft", ".cu.o"};
     const std::size_t error = line.find("error");
-    line = line.substr(error == std::string_view::npos ? 0 : error);
-    return has_any(line.substr(0, line.rfind(" [")), signs);
+    return has_any(line.substr(error == std::string_view::npos ? 0 : error), signs);
 }
 
 std::optional<Version> toolkit_in(std::string_view log) {
@@ -161,7 +177,7 @@ LogReading read_log(std::string_view text) {
     std::string_view spelled_rest = spelled;
     for (std::size_t number = 1; !spelled_rest.empty(); ++number) {
         const std::string_view shown = take_line(plain_rest);
-        const std::string_view line = take_line(spelled_rest);
+        const std::string_view line = without_bystanders(take_line(spelled_rest));
         if (line.size() < 4) continue;
         const auto match = std::ranges::find_if(patterns, [&](const auto& pattern) { return pattern.matches(line); });
         if (match != patterns.end()) {

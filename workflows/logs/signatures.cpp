@@ -22,7 +22,8 @@ const std::vector<LogSignature>& log_signatures() {
          "not imported or does not match the .targets file.",
          "Import the .props and the .targets of one installed version (Build Dependencies > Build Customizations)."},
         {"integration-missing",
-         {"msb4019|msb4278 & /cuda |'cuda |nvcudaruntimeapi & .props|.targets", "no cuda toolset found"},
+         {"msb4019|msb4278 & >customizations/cuda|/cuda 1|/cuda 9.|/cuda 8.|/cuda .props|/cuda .targets",
+          "no cuda toolset found"},
          "toolkit-not-available missing-cuda-import",
          "Visual Studio does not have the integration files of the CUDA version that the build asks for.",
          "Run 'cudagen doctor' to see which it has. Then install that toolkit with its Visual Studio integration, or "
@@ -160,7 +161,7 @@ const std::vector<LogSignature>& log_signatures() {
          "The host compiler was given CUDA code, which only nvcc understands.",
          "Move kernels and launches into a .cu file that is compiled as CUDA, and call them through a plain function."},
         {"sdk-helpers",
-         {"lnk1104|lnk1181|cannot find -l|unable to find library & cutil|shrutil",
+         {"lnk1104|lnk1181|cannot find -l|unable to find library & >cutil|shrutil",
           "c1083|no such file|file not found|cannot open source file & cutil.h|cutil_inline|cutil_math|shrutils.h"},
          "library-unavailable removed-api",
          "cutil and shrUtils came with the samples of CUDA 4.2 and earlier, and were never part of a toolkit.",
@@ -172,9 +173,10 @@ const std::vector<LogSignature>& log_signatures() {
          "This header belongs to NVIDIA's cuda-samples, not to the toolkit.",
          "Add the samples' Common folder to the include folders."},
         {"toolkit-header-missing",
-         {"c1083|no such file|file not found|cannot open source file & "
-          "cuda_runtime|cuda.h|cuda_fp16|device_launch_parameters|cublas|cufft|curand|cusparse|cusolver|nvrtc|thrust/"
-          "|cub/|crt/host_ & .h|.cuh"},
+         {"c1083|error & >cuda_runtime|'cuda.h| "
+          "cuda.h|cuda_fp16.h|device_launch_parameters.h|cublas_v2.h|cublas.h|cufft.h|curand.h|curand_kernel.h|"
+          "cusparse.h|cusolverdn.h|nvrtc.h|'thrust/| thrust/|'cub/| cub/ & c1083|no such file|file not found|cannot "
+          "open source file"},
          "missing-include-path",
          "The compiler does not find one of the toolkit's headers.",
          "Add the toolkit's include folder (in CMake, link CUDA::cudart), or install the part of the toolkit that has "
@@ -196,7 +198,7 @@ const std::vector<LogSignature>& log_signatures() {
          "The code uses a feature that the lowest architecture in the build lacks.",
          "Raise the lowest architecture, or guard the code with __CUDA_ARCH__."},
         {"source-missing",
-         {"c1083|no such file or directory|cannot find source file & .cu'|.cu: no such & !.cu("},
+         {"c1083|fatal error & >.cu'|.cu: no such & c1083|no such file", "nvcc fatal & could not open input file"},
          "missing-source-file",
          "A .cu file that the project lists does not exist.",
          "Correct its path, or take it out of the project."},
@@ -220,20 +222,20 @@ const std::vector<LogSignature>& log_signatures() {
          "32-bit and 64-bit code meet in one link.",
          "Make the platform, TargetMachinePlatform and the toolkit's library folder agree; use x64."},
         {"device-link-missing",
-         {"lnk2019|lnk2001|undefined reference|undefined symbol & __cudaregisterlinkedbinary|__fatbinwrap"},
+         {"lnk2019|lnk2001|undefined reference|undefined symbol & >__cudaregisterlinkedbinary|__fatbinwrap"},
          "missing-device-link",
          "Relocatable device code reached the final link without a device link.",
          "Turn on the device link (PerformDeviceLink, or CUDA_RESOLVE_DEVICE_SYMBOLS), and link cudadevrt."},
         {"cuda-library-missing",
          {"lnk2019|lnk2001|undefined reference|undefined symbol & "
-          "cublas|cufft|curand|cusparse|cusolver|nvrtc|nppi|npps|cuinit|cudeviceget|cumemalloc|cumodule|cuctx|"
+          ">cublas|cufft|curand|cusparse|cusolver|nvrtc|nppi|npps|cuinit|cudeviceget|cumemalloc|cumodule|cuctx|"
           "culaunchkernel"},
          "missing-cuda-library",
          "The code calls a CUDA library that is not linked.",
          "Link it: cublas.lib, or CUDA::cublas in CMake; the driver API is cuda.lib, or CUDA::cuda_driver."},
         {"cudart-missing",
          {"lnk2019|lnk2001|undefined reference|undefined symbol & "
-          "__cudaregister|__cudaunregister|__cudapushcall|__cudapopcall|cudamalloc|cudafree|cudamemcpy|cudamemset|"
+          ">__cudaregister|__cudaunregister|__cudapushcall|__cudapopcall|cudamalloc|cudafree|cudamemcpy|cudamemset|"
           "cudalaunch|cudagetdevice|cudasetdevice|cudadevice|cudageterror|cudagetlasterror|cudaevent|cudastream|"
           "cudaconfigurecall|cudasetupargument|cudathreadsynchronize"},
          "missing-cudart machine-bitness",
@@ -241,7 +243,7 @@ const std::vector<LogSignature>& log_signatures() {
          "Link cudart_static.lib, or CUDA::cudart_static in CMake."},
         {"library-removed",
          {"lnk1104|lnk1181|cannot find -l|unable to find library & "
-          "nvtoolsext|cublas_device|nppi.lib|-lnppi:|npp.lib|nppicom|nvgraph|nvcuvid|cublas_static.lib|cufft_static."
+          ">nvtoolsext|cublas_device|nppi.lib|-lnppi:|npp.lib|nppicom|nvgraph|nvcuvid|cublas_static.lib|cufft_static."
           "lib|curand_static.lib|culibos.lib",
           "cuda::nvtoolsext|cuda_cublas_device_library|cuda_nppi_library|cuda_nppicom_library & ~cmake error & ~not "
           "found|notfound"},
@@ -250,12 +252,12 @@ const std::vector<LogSignature>& log_signatures() {
          "Link its successor, or take it out; nvToolsExt became the header-only nvtx3."},
         {"library-path-missing",
          {"lnk1104|lnk1181|cannot find -l|unable to find library & "
-          "cudart|cudadevrt|cuda.lib|-lcuda|cublas|cufft|curand|cusparse|cusolver|nvrtc"},
+          ">cudart|cudadevrt|cuda.lib|-lcuda|cublas|cufft|curand|cusparse|cusolver|nvrtc"},
          "missing-library-path unsupported-32bit machine-bitness",
          "The linker does not find one of the toolkit's libraries.",
          "Add the toolkit's library folder for this platform. Most of the libraries have no 32-bit build."},
         {"object-missing",
-         {"lnk1104|lnk1181 & .cu.obj"},
+         {"lnk1104|lnk1181 & >.cu.obj"},
          "cu-not-compiled missing-cuda-import duplicate-object-name",
          "A .cu file's object was not made, or not where the linker looks.",
          "Check that the file's item type is CUDA C/C++, and that it is compiled to an object."},
@@ -377,7 +379,8 @@ const std::vector<LogSignature>& log_signatures() {
          "A kernel read or wrote memory that is not its own: past the end of a buffer, or through a host pointer.",
          "Build with -lineinfo and run the program under compute-sanitizer, which names the line."},
         {"out-of-memory",
-         {"cudaerrormemoryallocation|cuda_error_out_of_memory", "out of memory & cuda|gpu"},
+         {"cudaerrormemoryallocation|cuda_error_out_of_memory",
+          "out of memory & cuda error|cudamalloc|gpuassert|cuda out"},
          "device-memory-leak",
          "The GPU has too little free memory.",
          "nvidia-smi shows what uses it. Check the sizes, and that each allocation is freed."},
@@ -401,7 +404,7 @@ const std::vector<LogSignature>& log_signatures() {
          "'cudagen doctor PROJECT' checks the project against this machine.",
          symptom},
         {"nvcc-failed",
-         {"msb3721|msb3073|msb8066|prj0019 & nvcc|cuda"},
+         {"msb3721|msb3073|msb8066|prj0019 & >nvcc"},
          "",
          "This says only that nvcc failed. Its own message, which has the cause, is not in the log.",
          "Take the whole log from the Output window, not from the Error List, or build with 'msbuild -v:normal'.",

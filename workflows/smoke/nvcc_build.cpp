@@ -1,0 +1,92 @@
+#include "workflows/smoke/nvcc_build.h"
+
+#include "machine/installed_tools.h"
+#include "machine/visual_studio.h"
+#include "project/nvcc_command.h"
+#include "support/error.h"
+#include "support/paths.h"
+#include "support/strings.h"
+#include "workflows/smoke/borrowed_options.h"
+
+#include <fmt/core.h>
+
+namespace cudagen::smoke {
+namespace {
+
+/// Outside a developer prompt, nvcc has to be shown cl.exe; it then sets up the rest of the environment itself.
+void use_msvc(const Host& host, Build& build, Invocation& nvcc) {
+    const std::string toolset = build.subject ? build.subject->configuration->toolset.value.value_or("") : "";
+    const auto studios = find_visual_studios(host).instances;
+    const InstalledMsvc* msvc = choose_msvc(studios, *build.toolkit.version, toolset).compiler;
+    if (msvc == nullptr && !host.find_on_path("cl").empty()) return;
+    if (msvc == nullptr)
+        throw Error("nvcc needs Microsoft's C++ compiler, and none was found; install Visual Studio or its Build Tools "
+                    "with the workload 'Desktop development with C++'");
+    if (!toolset.empty() && !istarts_with(toolset, msvc->toolset()))
+        build.notes.push_back(fmt::format("toolset {} is not installed, so MSVC {} is used", toolset, msvc->version));
+    const std::string folder = host.native_spelling(paths::parent(msvc->compiler));
+    nvcc.arguments.insert(nvcc.arguments.end(), {"-ccbin", folder});
+    nvcc.variables["PATH"] = folder + ';' + host.variable("PATH");
+    // Makes vcvars64.bat, which nvcc calls, take this compiler's headers and not the newest one's.
+    nvcc.variables["VCToolsVersion"] = msvc->version;
+}
+
+/// A project may pick among the compilers on PATH, but may not name a program of its own.
+std::string installed_compiler_named(const Host& host, const std::string& named) {
+    const std::string name = replace_all(paths::filename(named), "gcc", "g++");
+    const std::string on_path = host.resolve_links(host.find_on_path(name));
+    for (const InstalledTool& compiler : find_unix_compilers(host))
+        if (host.resolve_links(compiler.path) == on_path) return compiler.path;
+    return {};
+}
+
+void use_unix_compiler(const Host& host, const std::string& named, Build& build, Invocation& nvcc) {
+    std::string compiler = named.empty() ? "" : installed_compiler_named(host, named);
+    if (!named.empty() && host.resolve_links(compiler) != host.resolve_links(named) &&
+        (compiler.empty() || contains(named, "/")))
+        build.notes.push_back(fmt::format("the host compiler {} is not one of those on PATH, so {} is used", named,
+                                          compiler.empty() ? "nvcc's default" : compiler));
+    if (named.empty() && build.subject && build.subject->project->build_system == BuildSystem::cmake)
+        compiler = host.path_variable("CUDAHOSTCXX");
+    if (!compiler.empty()) nvcc.arguments.insert(nvcc.arguments.end(), {"-ccbin", compiler});
+}
+
+std::string list_briefly(std::vector<std::string> options) {
+    constexpr std::size_t most = 8;
+    if (options.size() > most) {
+        const std::size_t others = options.size() - most;
+        options.resize(most);
+        options.push_back(fmt::format("and {} more", others));
+    }
+    return join(options, " ");
+}
+
+} // namespace
+
+Invocation plan_nvcc_build(const Host& host, const std::string& scratch, Build& build) {
+    Invocation nvcc{build.toolkit.nvcc, architecture_arguments(build.architectures), scratch};
+    // With the intermediate files in the scratch folder, an nvcc that is stopped leaves nothing behind.
+    for (const char* name : {"TMPDIR", "TEMP", "TMP"})
+        nvcc.variables[name] = host.native_spelling(scratch);
+    if (*build.toolkit.version >= Version{11, 2} && nvcc.arguments.size() > 2)
+        nvcc.arguments.emplace_back("--threads=0");
+
+    BorrowedOptions borrowed;
+    if (build.subject) borrowed = borrow_options(nvcc_command(*build.subject->source), host.is_windows());
+    std::ranges::copy(borrowed.kept, std::back_inserter(nvcc.arguments));
+    if (host.is_windows() && !borrowed.host_compiler.empty())
+        borrowed.left_out.push_back("-ccbin=" + borrowed.host_compiler);
+    if (!borrowed.left_out.empty())
+        build.notes.push_back("left out, as options for other files, programs or systems: " +
+                              list_briefly(borrowed.left_out));
+    if (build.subject && build.subject->configuration->bits == 32)
+        build.notes.emplace_back("the configuration is 32-bit, and the test is built for 64 bits");
+
+    if (host.is_windows()) use_msvc(host, build, nvcc);
+    else use_unix_compiler(host, borrowed.host_compiler, build, nvcc);
+    nvcc.arguments.insert(nvcc.arguments.end(),
+                          {"-o", host.program_name(test_program_name), std::string(test_source_name)});
+    return nvcc;
+}
+
+} // namespace cudagen::smoke

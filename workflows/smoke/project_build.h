@@ -1,0 +1,14 @@
+#pragma once
+
+#include "project/read_options.h"
+#include "workflows/smoke/smoke_options.h"
+#include "workflows/smoke/smoke_result.h"
+
+namespace cudagen::smoke {
+
+/// The calls of CMake or MSBuild that build the subject's project, with the programs going under `scratch`.
+/// Throws an Error if that build system cannot run here.
+std::vector<Invocation> plan_project_build(const Host& host, const Workspace& workspace, const ReadOptions& reading,
+                                           const Options& options, const Build& build, const std::string& scratch);
+
+} // namespace cudagen::smoke

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "support/process.h"
+#include "workflows/smoke/smoke_result.h"
+
+namespace cudagen::smoke {
+
+/// The exit code by which compute-sanitizer tells of its own findings.
+inline constexpr int sanitizer_exit_code = 86;
+
+/// `tool` is "nvcc", "CMake" or "MSBuild".
+Verdict judge_failed_build(std::string_view tool, const ProcessResult& process);
+
+/// It passes only if the program says so and has shown every check on at least one GPU. Paths in the message are
+/// as seen from `folder`.
+Verdict judge_run(const Build& build, const TestOutput& output, const ProcessResult& process, const Host& host,
+                  std::string_view folder);
+
+} // namespace cudagen::smoke
