@@ -42,6 +42,7 @@ public:
 
     void read() {
         refuse_merge_conflict(file_);
+        refuse_deep_keys();
         const toml::table table = parse();
         // These two first: a file for a later release may well hold keys that this one does not know.
         for (const std::string_view name : {"required-version", "version"})
@@ -55,6 +56,14 @@ private:
         std::string_view name;
         void (*read)(SettingsReader& reader, const toml::node& value);
     };
+
+    /// toml++ recurses once for each part of a dotted key, with no limit of its own.
+    void refuse_deep_keys() const {
+        constexpr int most_dots = 500;
+        for (const std::string_view line : split(file_.text(), '\n'))
+            if (std::ranges::count(line, '.') > most_dots)
+                throw InputError(file_.span_of(line), fmt::format("the line passes the limit of {} dots", most_dots));
+    }
 
     [[nodiscard]] toml::table parse() const {
         try {
@@ -229,7 +238,7 @@ std::string find_settings_file(const std::string& path, const FileSystem& files)
 }
 
 Settings load_settings(const std::string& path, const FileSystem& files) {
-    // toml++ recurses once for each part of a dotted key, and each number is looked up in the text.
+    // Each number is looked up in the text from its start.
     constexpr std::size_t largest_file = std::size_t{64} << 10;
     Settings settings;
     const std::string found = find_settings_file(path, files);

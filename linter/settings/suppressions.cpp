@@ -83,13 +83,17 @@ std::vector<Suppression> suppressions_in(const SourceFile& file) {
     const std::string_view text = file.text();
     std::vector<Suppression> found;
     std::optional<Statements> statements;
+    Span next_statement;
     for (std::size_t at = text.find(marker); at != std::string_view::npos; at = text.find(marker, at + 1)) {
         const Span line = file.span_of(file.line_at(at));
         const std::string_view rest = trim(text.substr(at + marker.size(), line.end - at - marker.size()));
         const auto code = code_before_comment(file, at);
+        at = line.end;
         if (!code || !rest.starts_with("ignore")) continue;
         if (!statements) statements = statements_of(file);
-        Span covered = code->empty() ? statement_after(line, *statements) : line;
+        // Comments that follow one another share their statement.
+        if (code->empty() && next_statement.begin <= line.end) next_statement = statement_after(line, *statements);
+        Span covered = code->empty() ? next_statement : line;
         if (rest.starts_with("ignore-file")) covered = file.span(0, text.size());
         const std::size_t open = rest.find('[');
         const std::size_t close = rest.find(']', open);
@@ -99,7 +103,6 @@ std::vector<Suppression> suppressions_in(const SourceFile& file) {
         if (names.empty()) found.push_back({file.span_of(rest.substr(0, 0)), {}, covered});
         for (const std::string_view name : names)
             found.push_back({file.span_of(name), rules_named(name), covered});
-        at = line.end;
     }
     return found;
 }

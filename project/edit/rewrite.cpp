@@ -9,8 +9,6 @@
 namespace cudagen::edit {
 namespace {
 
-bool is_flag(std::string_view text) { return text.starts_with('-') || text.starts_with('/'); }
-
 Rewrite rewrite_part(const Origin& at, std::string_view part, std::string text) {
     return {{at.span.file->span_of(part), at.statement}, std::move(text)};
 }

@@ -26,6 +26,7 @@ std::optional<Rewrite> rewrite_for(const Intent& intent, Spelling spelling);
 /// Returns the other intents.
 Intents rewrite_unshared(const Intents& intents, Spelling spelling, EditContext& context);
 
+inline bool is_flag(std::string_view text) { return text.starts_with('-') || text.starts_with('/'); }
 /// The list entry or compiler flag around `at.span`: up to a semicolon, or white space if that separates too.
 Span whole_entry(const Origin& at, bool ends_at_space);
 /// Whether the place is inside a quoted argument of a CMake command.

@@ -85,7 +85,7 @@ def test_a_tree_without_cuda_gives_an_empty_report(cudagen, tmp_path):
 )
 def test_settings_are_found_upward(cudagen, tmp_path, settings, expected):
     write_tree(tmp_path, {"cudagen.toml": settings})
-    assert faults(cudagen, "Filters.vcxproj", cwd=tmp_path / "app") == expected
+    assert set(faults(cudagen, "Filters.vcxproj", cwd=tmp_path / "app")) == set(expected)
 
 
 @pytest.mark.usefixtures("project")

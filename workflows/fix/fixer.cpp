@@ -76,8 +76,8 @@ private:
         for (bool harmed = true; harmed;) {
             seen_.clear();
             constexpr int most_rounds = 200;
-            for (int round = 0; round < most_rounds && play_round();)
-                ++round;
+            for (int round = 0; round < most_rounds; ++round)
+                if (!play_round()) break;
             harmed = false;
             for (const auto& [project, finding] :
                  stage_->tally.worse_than(start->tally, [&](const Finding& f) { return is_uncovered(f); }))

@@ -58,9 +58,9 @@ Declaration::Declaration(const Target& target, EditContext& context)
                              contains(name_, fmt::format("{{{}}}", other.arguments.front().text));
         return assigns || (other.name == "project" && contains(name_, "$")) || other.name == "return";
     };
-    for (limit_ = index_ + 1; limit_ < commands_.size() && commands_[limit_].depth >= own->depth;)
-        if (may_rename(commands_[limit_])) break;
-        else ++limit_;
+    limit_ = index_ + 1;
+    while (limit_ < commands_.size() && commands_[limit_].depth >= own->depth && !may_rename(commands_[limit_]))
+        ++limit_;
 }
 
 bool Declaration::is_about_target(const cmake::Command& other) const {

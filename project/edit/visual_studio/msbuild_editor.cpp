@@ -44,7 +44,12 @@ MsbuildSetting msbuild_setting(const Intent& intent) {
 std::string msbuild_folder(const Intent& intent) {
     const auto in_toolkit = parse_toolkit_path(intent.value);
     const ToolkitUse& toolkit = intent.configuration->toolkit;
-    const bool has_integration = toolkit.named.value && text_of(toolkit.origin.statement).starts_with("<Import");
+    // A property of the project's own may be set before the integration has defined its folders.
+    const std::string_view statement = text_of(intent.at.statement);
+    const bool is_metadata =
+        intent.action == Action::append || statement.starts_with("<Additional") || statement.starts_with("<Include>");
+    const bool has_integration =
+        is_metadata && toolkit.named.value && text_of(toolkit.origin.statement).starts_with("<Import");
     if (in_toolkit && has_integration && in_toolkit->rest == "include") return "$(CudaToolkitIncludeDir)";
     if (in_toolkit && has_integration && in_toolkit->rest.starts_with("lib")) return "$(CudaToolkitLibDir)";
     return windows_path(intent.value, intent.target->folder);
@@ -165,7 +170,8 @@ private:
     Intents copy_shared_lists(const Intents& intents) {
         Intents others;
         const auto list_of_intent = [](const Intent& intent) {
-            const bool changes_entry = intent.action == Action::remove || intent.action == Action::replace;
+            const bool sets_flag = intent.action == Action::set && is_flag(trim(text_of(intent.at.span)));
+            const bool changes_entry = sets_flag || intent.action == Action::remove || intent.action == Action::replace;
             return std::pair(intent.project, changes_entry && intent.at.is_written() ? intent.at.statement : Span{});
         };
         for (const auto& [key, group] : grouped(intents, list_of_intent)) {

@@ -119,6 +119,37 @@ void remove_conditioned(const xml::Element& parent, const Configuration& configu
     }
 }
 
+/// Renames the platform in the list of configurations and in every condition.
+void rename_win32(const xml::Element& element, Draft& draft) {
+    const auto rename_in = [&](const Span& span, std::string_view closing) {
+        constexpr std::string_view win32 = "Win32";
+        const std::string_view text = text_of(span);
+        for (std::size_t at = ifind(text, win32); at != std::string_view::npos; at = ifind(text, win32, at + 1))
+            if (text.substr(at + win32.size(), 1) == closing && (at == 0 || contains("|'", text.substr(at - 1, 1))))
+                draft.replace(span.file->span_of(text.substr(at, win32.size())), "x64");
+    };
+    if (const xml::Attribute* condition = element.attribute("Condition");
+        condition != nullptr && icontains(text_of(condition->value_span), "$(Platform"))
+        rename_in(condition->value_span, "'");
+    if (element.name == "ProjectConfiguration" && element.attribute("Include") != nullptr) {
+        rename_in(element.attribute("Include")->value_span, "");
+        if (const xml::Element* platform = element.child("Platform")) rename_in(trimmed(platform->content), "");
+    }
+    for (const xml::Element& child : element.children)
+        rename_win32(child, draft);
+}
+
+void move_to_x64(const Project& project, EditContext& context) {
+    rename_win32(context.root_of(project.path), context.draft);
+    for (const Solution& solution : context.workspace.solutions)
+        for (const SolutionConfiguration& configuration : solution.configurations)
+            for (const SolutionMapping& mapping : configuration.mappings)
+                if (mapping.project == &project && mapping.configuration != nullptr &&
+                    mapping.configuration->bits == 32)
+                    remap(configuration, mapping, std::string(split(mapping.configuration->name, '|').front()) + "|x64",
+                          context);
+}
+
 } // namespace
 
 void add_cuda_imports(const Intents& intents, EditContext& context) {
@@ -158,6 +189,10 @@ void add_source_item(const std::string& path, const Intents& intents, EditContex
 
 void remove_configurations(const Intents& intents, EditContext& context) {
     const Project& project = *intents.front()->project;
+    if (std::ranges::count(project.configurations, 64, &Configuration::bits) == 0) {
+        move_to_x64(project, context);
+        return;
+    }
     std::vector<Replacement> replacements;
     for (const Configuration* configuration : configurations_or_all(intents)) {
         const auto counterpart = std::ranges::find_if(project.configurations, [&](const Configuration& other) {

@@ -12,6 +12,7 @@ void add_cuda_imports(const Intents& intents, EditContext& context);
 void add_source_item(const std::string& path, const Intents& intents, EditContext& context);
 
 /// Drops configurations that have a 64-bit counterpart, and stops the solutions from building them.
+/// A project with no 64-bit configuration at all is turned from Win32 to x64 instead.
 void remove_configurations(const Intents& intents, EditContext& context);
 
 } // namespace cudagen::edit

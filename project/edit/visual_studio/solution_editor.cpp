@@ -61,8 +61,11 @@ void add_slnx_rule(const SolutionConfiguration& configuration, const SolutionMap
 
 bool is_slnx(const SolutionMapping& mapping) { return paths::has_extension(mapping.origin.span.file->path(), ".slnx"); }
 
+} // namespace
+
 void remap(const SolutionConfiguration& configuration, const SolutionMapping& mapping, const std::string& name,
            EditContext& context) {
+    if (!mapping.origin.span) throw CannotEdit("the solution does not write its mapping out");
     const SourceFile& file = *mapping.origin.span.file;
     if (!is_slnx(mapping)) {
         for (const MappingLine& line : lines_about(file, configuration.name))
@@ -74,8 +77,6 @@ void remap(const SolutionConfiguration& configuration, const SolutionMapping& ma
     if (wanted.front() != present.front()) add_slnx_rule(configuration, mapping, "BuildType", wanted.front(), context);
     if (wanted.back() != present.back()) add_slnx_rule(configuration, mapping, "Platform", wanted.back(), context);
 }
-
-} // namespace
 
 void unmap_configurations(const Solution& solution, const Project& project,
                           const std::vector<Replacement>& replacements, EditContext& context) {

@@ -14,6 +14,10 @@ struct Replacement {
 void unmap_configurations(const Solution& solution, const Project& project,
                           const std::vector<Replacement>& replacements, EditContext& context);
 
+/// Makes a mapping pick the project configuration of that name.
+void remap(const SolutionConfiguration& configuration, const SolutionMapping& mapping, const std::string& name,
+           EditContext& context);
+
 /// Makes the mapping at `intent.at` pick the project configuration `intent.value`.
 void remap_configuration(const Intent& intent, EditContext& context);
 
