@@ -5,12 +5,13 @@ import subprocess
 
 import pytest
 from machines import KERNEL, cmake_project, first_on_path, visual_studio_project
+from msbuild import dotnet
 from tools import nvcc, write_tree
 
 CALLS_OTHER_FILE = "__device__ int other();\n__global__ void k(int* p) { *p = other(); }\nint main() {}\n"
 DECLARES = 'extern "C" int {0}();\nint main() {{ return {0}(); }}\n'
 CMAKE = "cmake_minimum_required(VERSION 3.18)\nproject(A {})\nadd_executable(a a.cu)\n{}\n"
-CONFIGURE = "cmake -S . -B build"
+CONFIGURE = "cmake -S . -B build -DCMAKE_CUDA_ARCHITECTURES=75"
 
 # The cause; the text of a.cu, which is also a.cpp; the shell line; and CMakeLists.txt.
 FAILURES = [
@@ -37,7 +38,7 @@ FAILURES = [
     ("sample-headers", "#include <helper_cuda.h>", "nvcc -c a.cu", ""),
     ("compile-error", "int main() { return totl; }", "nvcc -c a.cu", ""),
     ("cuda-in-host-file", KERNEL, "g++ -fdiagnostics-color=always -c a.cpp", ""),
-    ("toolkit-header-missing", "#include <cuda_runtime.h>", "g++ -nostdinc -c a.cpp", ""),
+    ("toolkit-header-missing", "#include <cuda_runtime.h>", "g++ -nostdinc -I. -c a.cpp", ""),
     ("cuda-library-missing", DECLARES.format("cublasCreate_v2"), "g++ a.cpp", ""),
     ("library-path-missing", "int main() {}", "g++ a.cpp -Wl,-nostdlib -lcudart_static", ""),
     ("library-removed", "int main() {}", "g++ a.cpp -lcublas_device", ""),
@@ -68,6 +69,15 @@ def test_a_real_log_gives_its_cause(cudagen, tmp_path, cause, source, line, cmak
     assert cause or report["message"] == "The first error has nothing to do with CUDA."
 
 
+def test_a_real_msbuild_log(cudagen, tmp_path):
+    write_tree(tmp_path, {"App.proj": '<Project><Import Project="BuildCustomizations/CUDA 11.1.props" /></Project>'})
+    # The helper insists on success, and puts the output in its complaint.
+    with pytest.raises(AssertionError, match="MSB4019") as failure:
+        dotnet("msbuild", "App.proj", cwd=tmp_path)
+    report = cudagen.json("explain", "--log", stdin=str(failure.value))
+    assert [cause["id"] for cause in report["causes"]] == ["integration-missing"]
+
+
 def test_given_the_project_it_names_the_line(cudagen, tmp_path):
     log = failed_log(cmake_project(tmp_path, "30"), f"{CONFIGURE} && cmake --build build")
     [cause] = cudagen.json("explain", "--log", "-", ".", stdin=log)["causes"]
@@ -86,6 +96,6 @@ def test_a_windows_log_is_read_in_any_encoding(cudagen, tmp_path, encoding):
 
 def test_rules_are_explained_and_a_slip_gets_a_suggestion(cudagen):
     assert "LNK2019" in cudagen("explain", "CG101").stdout
-    assert "missing-cudart" in [rule["name"] for rule in cudagen.json("explain")["rules"]]
+    assert "missing-cudart" in [rule["rule"] for rule in cudagen.json("explain")["rules"]]
     assert "did you mean 'missing-cudart'" in cudagen("explain", "missing-cudrat", expect=2).stderr
     assert "gone.log" in cudagen("explain", "--log", "gone.log", expect=2).stderr

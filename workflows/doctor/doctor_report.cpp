@@ -71,7 +71,7 @@ std::string survey_text(const Survey& survey, const Host& host, const TextStyle&
                        {fmt::format("{}.{}.{} on {}", own.major, own.minor, own.patch, system_description())}, style) +
            report_rows("toolkits", toolkit_rows(survey, host), style) +
            report_rows("compilers", compiler_rows(survey, host), style) +
-           report_rows("build tool", {survey.cmake ? tool_row(*survey.cmake, host) : "none"}, style) +
+           report_rows("tools", {survey.cmake ? tool_row(*survey.cmake, host) : "none"}, style) +
            report_rows("driver", {describe(survey.driver)}, style) + report_rows("GPUs", gpus, style) +
            report_rows("variables", variables, style);
 }
