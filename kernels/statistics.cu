@@ -1,10 +1,18 @@
 #include "statistics.h"
 
 #include <thrust/device_vector.h>
-#include <thrust/extrema.h>
 #include <thrust/reduce.h>
 
 #include <stdexcept>
+
+namespace {
+
+// Thrust's algorithms take any function object that the GPU can call.
+struct Larger {
+    __host__ __device__ int operator()(int a, int b) const { return a < b ? b : a; }
+};
+
+} // namespace
 
 // Thrust checks its own CUDA calls and launches, and throws if one fails.
 Statistics compute_statistics(const std::vector<int>& values) {
@@ -14,6 +22,6 @@ Statistics compute_statistics(const std::vector<int>& values) {
     Statistics statistics;
     // The sum has the type of its starting value, so a plain 0 would let it overflow.
     statistics.sum = thrust::reduce(device_values.begin(), device_values.end(), 0LL);
-    statistics.maximum = *thrust::max_element(device_values.begin(), device_values.end());
+    statistics.maximum = thrust::reduce(device_values.begin(), device_values.end(), values.front(), Larger());
     return statistics;
 }

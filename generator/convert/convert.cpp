@@ -63,6 +63,9 @@ void write_preamble(CMakeScript& script, const std::string& name, Targets& targe
                                           if_used("CUDA", " CUDA")));
     for (const std::string& package : union_of(targets, &ConvertedTarget::packages))
         script.command("find_package", package + " REQUIRED");
+    for (const std::string& library : union_of(targets, &ConvertedTarget::searched_libraries))
+        script.command("find_library",
+                       fmt::format(R"({0}_LIBRARY {0} HINTS "${{CUDAToolkit_LIBRARY_DIR}}" REQUIRED)", library));
     script.gap();
     for (const std::string& variable : union_of(targets, &ConvertedTarget::variables))
         script.command("set",
@@ -150,7 +153,7 @@ Conversion convert_to_cmake(const Workspace& workspace, const std::string& name,
             conversion.left_behind.push_back(
                 fmt::format("{0}: the value of $({1}); give it with -D{1}=", target.name, variable));
     }
-    conversion.files = write_converted_files(name, folder, targets);
+    conversion.files = write_converted_files(targets.size() == 1 ? conversion.targets.front() : name, folder, targets);
     return conversion;
 }
 

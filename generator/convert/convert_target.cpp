@@ -6,6 +6,7 @@
 #include "generator/convert/target_properties.h"
 #include "generator/convert/usage_table.h"
 #include "generator/description.h"
+#include "project/msbuild/facts.h"
 #include "project/text.h"
 #include "support/paths.h"
 #include "support/strings.h"
@@ -96,19 +97,12 @@ void add_loaded_kernel(const Source& source, const std::string& path, const Vari
     context.result.loaded_kernels.push_back(std::move(kernel));
 }
 
-/// Headers come along for the IDE, and CMake compiles resources where there is a compiler for them.
-bool is_listed_without_compiling(const Source& source) {
-    return source_kind(source.path) == SourceKind::header || paths::has_extension(source.path, ".rc");
-}
-
 /// Whether the source goes into the target. If not, and that is a loss, it says so.
 bool is_carried(const Source& source, TargetContext& context) {
     const std::string name = readable(paths::filename(source.path));
-    if (source.compiler == Compiler::none) {
-        if (is_one_of_ignoring_case(paths::extension(source.path), {".asm", ".idl", ".hlsl"}) && !source.excluded)
-            context.leave_behind(name + ", which needs another compiler");
-        return !source.excluded && source.exists == true && is_listed_without_compiling(source);
-    }
+    // Headers come along for the IDE.
+    if (source.compiler == Compiler::none)
+        return !source.excluded && source.exists == true && source_kind(source.path) == SourceKind::header;
     if (source.compiler == Compiler::custom) context.leave_behind("the custom build step of " + name);
     else if (!source.certain) context.leave_behind(name + ", which is built under a condition that is not known");
     else if (is_known(source.path) && !context.files.find_ignoring_case(source.path))
@@ -162,6 +156,16 @@ void convert_sources(TargetContext& context) {
     result.usages = table.scoped(context.variants, has_c ? "C,CXX" : "CXX");
 }
 
+/// CMake compiles resources on Windows and passes over them elsewhere. It has no rule for the other kinds.
+void convert_other_items(const Configuration& configuration, TargetContext& context) {
+    if (configuration.msbuild == nullptr) return;
+    for (const Entry& item : configuration.msbuild->other_items) {
+        if (!paths::has_extension(item.text, ".rc") || !context.files.find_ignoring_case(item.text))
+            context.leave_behind(readable(paths::filename(item.text)) + ", which needs another compiler");
+        else if (const auto path = context.spell_path(item.text, "the file")) context.result.sources.push_back({*path});
+    }
+}
+
 void convert_link(TargetContext& context) {
     UsageTable table;
     for (std::size_t at = 0; at < context.variants.size(); ++at)
@@ -185,6 +189,7 @@ std::vector<Variant> choose_variants(const Project& project) {
 void convert_target(const Project& project, TargetContext& context) {
     context.result.kind = context.variants.back().target->kind;
     convert_sources(context);
+    convert_other_items(*context.variants.back().configuration, context);
     convert_link(context);
     convert_target_properties(context);
     for (const Variant& variant : context.variants)

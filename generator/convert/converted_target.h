@@ -65,6 +65,8 @@ struct ConvertedTarget {
 
     std::vector<std::string> languages;
     std::vector<std::string> packages;
+    /// Toolkit libraries that have to be searched for, each into the variable NAME_LIBRARY.
+    std::vector<std::string> searched_libraries;
     /// Properties that Visual Studio took from the environment.
     std::vector<std::string> variables;
     int cuda_standard = 0;

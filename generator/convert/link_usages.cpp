@@ -58,7 +58,11 @@ private:
 
     void toolkit_library(std::string_view name) {
         add_unique(context_.result.packages, "CUDAToolkit");
-        usages_.push_back({Usage::Kind::library, imported_cuda_target(name)});
+        // The oldest CMake that the result asks for has no targets for the libraries that came after CUDA 11.0.
+        const bool is_searched = find_cuda_library(name)->since > Version{11, 0};
+        if (is_searched) add_unique(context_.result.searched_libraries, name);
+        usages_.push_back(
+            {Usage::Kind::library, is_searched ? fmt::format("${{{}_LIBRARY}}", name) : imported_cuda_target(name)});
     }
 
     /// The target that builds a library of this name; empty if none does.

@@ -94,6 +94,7 @@ def test_an_old_toolkit_gets_the_projects_c_runtime(cudagen, tmp_path):
     ("options", "arguments", "reason"),
     [
         ({"platforms": ("Win32",)}, FIXED, "cannot build 32-bit"),
+        ({"platforms": ("Win32",), "toolset": "v142"}, ["--toolkit", "11.8", "--libs", "cublas"], "32-bit libraries"),
         ({"toolset": "v140"}, FIXED, "does not accept toolset v140"),
         ({"cuda": "12.4"}, FIXED, "cudagen retarget"),
         ({}, ["--toolkit", "13.0", "--arch", "61"], "use --toolkit 12.9"),

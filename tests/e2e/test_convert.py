@@ -85,6 +85,14 @@ def test_what_only_windows_or_debug_builds_get_is_kept(cudagen, tmp_path):
         assert kept in lists
 
 
+def test_a_toolkit_library_without_a_cmake_target_is_searched_for(cudagen, tmp_path):
+    body = PROGRAM.replace("ws2_32", "nvJitLink")
+    write_tree(tmp_path, {**SOLUTION, "app/App.vcxproj": vcxproj(body, cuda="12.4")})
+    cudagen("convert", ".", "--to", "cmake")
+    assert "find_library(nvJitLink_LIBRARY nvJitLink" in (tmp_path / "CMakeLists.txt").read_text()
+    assert "${nvJitLink_LIBRARY}" in (tmp_path / "app/CMakeLists.txt").read_text()
+
+
 def test_nothing_is_overwritten(cudagen, tmp_path):
     write_tree(tmp_path, {**SOLUTION, "lib/CMakeLists.txt": "mine"})
     assert "lib/CMakeLists.txt exists" in cudagen("convert", "All.slnx", "--to", "cmake", expect=2).stderr

@@ -45,7 +45,7 @@ public:
           target_name_(choose_target(draft_.project(), job.target).name),
           surroundings_(survey_surroundings(host, job.request)),
           toolkit_(choose_toolkit_for(draft_.project(), job.request, surroundings_.toolkits, explanation_)),
-          configurations_(configurations_for_cuda(draft_.project(), toolkit_, explanation_)) {}
+          configurations_(configurations_for_cuda(draft_.project(), toolkit_, job.request, explanation_)) {}
 
     std::vector<FileChange> run() {
         const bool had_cuda =
@@ -54,7 +54,7 @@ public:
         add_sources(prepare_kernel_files(job_, choose_target(draft_.project(), target_name_), draft_, explanation_));
         if (!had_cuda || !job_.request.gpus.empty()) add_architectures();
         add_libraries(libraries);
-        if (!had_cuda) match_c_runtime();
+        if (!had_cuda && !is_cmake()) match_host_settings();
         return draft_.changes();
     }
 
@@ -149,12 +149,17 @@ private:
         apply_pending();
     }
 
-    /// Old toolkits do not take the C runtime from the project's C++ settings.
-    void match_c_runtime() {
+    /// Old toolkits take neither the C runtime nor the bitness from the project.
+    void match_host_settings() {
         for (const Intent& scope : scopes()) {
             const Source* source = first_cuda_source(*scope.target);
             const CRuntime host = scope.target->c_runtime.value.value_or(CRuntime::none);
-            if (source != nullptr && !is_cmake() && host != CRuntime::none && !source->options->c_runtime.is(host))
+            if (source == nullptr) continue;
+            const Setting<int>& bits = source->options->bits;
+            if (toolkit_ <= Version{4, 0} && !bits.is(scope.configuration->bits))
+                ask(scope, Intent::Action::set, Intent::Subject::cuda_bits, std::to_string(scope.configuration->bits),
+                    bits.origin);
+            if (host != CRuntime::none && !source->options->c_runtime.is(host))
                 ask(scope, Intent::Action::set, Intent::Subject::cuda_c_runtime, std::string(name_of(host)),
                     source->options->c_runtime.origin);
         }

@@ -26,12 +26,14 @@ Fit fit_of(const Configuration& configuration, const Toolkit& toolkit) {
 }
 
 /// Why the toolkit cannot build this configuration; empty if it can.
-std::string obstacle(const Configuration& configuration, Version version) {
+std::string obstacle(const Configuration& configuration, Version version, const generator::Request& request) {
     const Toolkit& toolkit = nearest_toolkit(version);
     const std::string toolset = configuration.toolset.value.value_or("");
     if (configuration.bits == 0) return "CUDA builds only for x86 processors on Windows";
     if (configuration.bits == 32 && toolkit.win32 == Win32Support::none)
         return fmt::format("CUDA {} cannot build 32-bit programs", version.str());
+    if (configuration.bits == 32 && toolkit.win32 == Win32Support::limited && !request.libraries.empty())
+        return fmt::format("CUDA {} has no 32-bit libraries", version.str());
     if (icontains(toolset, "clang") || icontains(toolset, "llvm") || icontains(toolset, "intel"))
         return "nvcc needs Microsoft's compiler, not " + toolset;
     if (fit_of(configuration, toolkit) == Fit::no)
@@ -40,11 +42,12 @@ std::string obstacle(const Configuration& configuration, Version version) {
     return {};
 }
 
-bool suits(Version version, const Project& project, const std::vector<WantedGpu>& gpus) {
+bool suits(Version version, const Project& project, const generator::Request& request) {
     const Toolkit& toolkit = nearest_toolkit(version);
-    return std::ranges::all_of(gpus, [&](const WantedGpu& gpu) { return toolkit.supports(gpu.architecture); }) &&
+    return std::ranges::all_of(request.gpus,
+                               [&](const WantedGpu& gpu) { return toolkit.supports(gpu.architecture); }) &&
            std::ranges::any_of(project.configurations, [&](const Configuration& configuration) {
-               return obstacle(configuration, version).empty();
+               return obstacle(configuration, version, request).empty();
            });
 }
 
@@ -91,20 +94,21 @@ Version choose_toolkit_for(const Project& project, const generator::Request& req
     }
     if (request.toolkit) return chosen(*request.toolkit, "as asked");
     for (const Version version : installed)
-        if (suits(version, project, request.gpus)) return chosen(version, "the installed one");
+        if (suits(version, project, request)) return chosen(version, "the installed one");
     for (auto toolkit = toolkits().rbegin(); toolkit != toolkits().rend(); ++toolkit)
-        if (suits(toolkit->version, project, request.gpus))
+        if (suits(toolkit->version, project, request))
             return chosen(toolkit->version, installed.empty() ? "none is installed, so the newest that fits"
                                                               : "no installed one fits, so the newest that does");
     return chosen(newest_toolkit().version, "the newest");
 }
 
 std::vector<std::string> configurations_for_cuda(const Project& project, Version toolkit,
+                                                 const generator::Request& request,
                                                  generator::Explanation& explanation) {
     std::vector<std::string> able;
     std::map<std::string, std::vector<std::string>> unable;
     for (const Configuration& configuration : project.configurations) {
-        const std::string reason = obstacle(configuration, toolkit);
+        const std::string reason = obstacle(configuration, toolkit, request);
         (reason.empty() ? able : unable[reason]).push_back(configuration.name);
         if (reason.empty() && fit_of(configuration, nearest_toolkit(toolkit)) == Fit::depends_on_update)
             add_unique(explanation.notes, fmt::format("CUDA {} accepts only the earlier updates of toolset {}.",

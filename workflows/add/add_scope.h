@@ -17,6 +17,7 @@ Version choose_toolkit_for(const Project& project, const generator::Request& req
 /// The names of the configurations that this toolkit can build; the others get a note.
 /// Throws an Error if there are none.
 std::vector<std::string> configurations_for_cuda(const Project& project, Version toolkit,
+                                                 const generator::Request& request,
                                                  generator::Explanation& explanation);
 
 } // namespace cudagen
