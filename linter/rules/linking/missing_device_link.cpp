@@ -1,5 +1,6 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/context.h"
+#include "project/source/unit.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
@@ -26,9 +27,46 @@ bool is_device_linked(const LinkedObject& object, const std::vector<Dependency>&
     });
 }
 
+Span first_launch_from_a_kernel(const source::Unit& unit) {
+    for (const source::Function& function : unit.files.front().outline->functions)
+        for (const source::Call& call : function.calls)
+            if (function.certain && function.space == source::Space::kernel && !function.is_template && call.certain &&
+                call.is_launch())
+                return function.span_of(call);
+    return {};
+}
+
+/// CMake links cudadevrt by itself, and so does NVIDIA's .props from 11.0, unless the list discards it.
+void check_device_runtime(RuleContext& context, const Target& target) {
+    const LinkInputs inputs(target);
+    const auto is_device_runtime = [](const LinkedLibrary& library) { return iequals(library.name, "cudadevrt"); };
+    if (!inputs.open_because.empty() || std::ranges::any_of(inputs.libraries, is_device_runtime)) return;
+    for (const LinkedObject& object : inputs.objects) {
+        if (!object.is_cuda() || !object.options().relocatable.is(true) || !object.source->code) continue;
+        const Span& launch = object.source->code->analysis<first_launch_from_a_kernel>();
+        if (!launch) continue;
+        context
+            .report(Severity::error, target.libraries.origin.is_written() ? target.libraries.origin.span : launch,
+                    "cudadevrt",
+                    fmt::format("a kernel in {} launches a kernel, but {} does not link cudadevrt", object.file_name(),
+                                target.name))
+            .causes("the link will fail with LNK2001")
+            .advise("add cudadevrt.lib to the linker's AdditionalDependencies")
+            .relate(launch, "the launch is")
+            .fix({.action = Intent::Action::append,
+                  .subject = Intent::Subject::libraries,
+                  .value = "cudadevrt",
+                  .at = target.libraries.origin,
+                  .target = &target});
+        return;
+    }
+}
+
 void check(RuleContext& context) {
     for (const Target& target : context.configuration.targets) {
-        if (!target.certain || !target.is_linked() || may_device_link(target)) continue;
+        if (!target.certain || !target.is_linked()) continue;
+        if (context.project.build_system != BuildSystem::cmake) check_device_runtime(context, target);
+        if (may_device_link(target)) continue;
         const auto members = link_members(target);
         const Target* judged = nullptr;
         for (const LinkedObject& object : LinkInputs(target).objects) {
@@ -62,7 +100,8 @@ const Rule& rule() {
         .summary = "Relocatable device code reaches a link without a device link",
         .explanation = R"(
 Objects compiled with `-rdc=true` hold device code that a separate step, `nvcc -dlink`, has to link first. Without
-it the link fails with LNK2019, or an undefined reference, to `__cudaRegisterLinkedBinary_…`.
+it the link fails with LNK2019, or an undefined reference, to `__cudaRegisterLinkedBinary_…`. Kernels that launch
+kernels also need cudadevrt.lib in the link.
 
 The rule is silent where the library or a consumer does the device link. In CMake, CUDA enabled in the consumer
 and `CUDA_RESOLVE_DEVICE_SYMBOLS` on the library each suffice.
