@@ -98,9 +98,10 @@ private:
 
     void include_folders() {
         for (const Entry& folder : options_.include_folders.entries) {
-            // The CUDA:: targets bring the toolkit's own folders.
+            // The CUDA:: targets bring the toolkit's own folders, which early toolkits named CUDA_INC_PATH.
             const auto in_toolkit = parse_toolkit_path(folder.text);
             if (in_toolkit && is_one_of(in_toolkit->rest, {"", "include", "include/cccl"})) continue;
+            if (readable(folder.text) == "$(CUDA_INC_PATH)") continue;
             if (!is_wanted(folder, "the include folder")) continue;
             const auto path = context_.spell_path(folder.text, "the include folder");
             add(Usage::Kind::include_folder, path,

@@ -59,11 +59,21 @@ void list_other_configurations(const Project& project, TargetContext& context) {
     if (!others.empty()) context.leave_behind("the settings of " + join_in_words(others));
 }
 
+/// Properties such as $(SolutionDir) have become absolute paths, which do not belong in a file that is committed.
+std::string with_relative_paths(std::string text, const std::string& project_folder) {
+    for (std::string_view folder = project_folder; paths::parent(folder) != folder; folder = paths::parent(folder)) {
+        const std::string way = folder == project_folder ? "." : paths::relative(folder, project_folder);
+        text = replace_all(text, std::string(folder) + '/', way + '/');
+    }
+    return text;
+}
+
 void list_what_has_no_place(const Variant& variant, TargetContext& context) {
     for (const Unchecked& unchecked : variant.configuration->unchecked)
         context.leave_behind("what could not be evaluated: " + unchecked.reason);
     for (const Entry& step : variant.target->build_steps.entries)
-        context.leave_behind("the build step " + readable(trim(step.text)));
+        context.leave_behind("the build step " +
+                             with_relative_paths(readable(trim(step.text)), variant.target->folder));
 }
 
 void add_loaded_kernel(const Source& source, const std::string& path, const Variant& variant, TargetContext& context) {
@@ -93,7 +103,7 @@ void add_loaded_kernel(const Source& source, const std::string& path, const Vari
         if (usage.kind == Usage::Kind::include_folder) add_unique(kernel.arguments, "-I" + anchored(usage.value));
         else add_unique(kernel.arguments, (usage.kind == Usage::Kind::define ? "-D" : "") + usage.value);
     }
-    add_unique(context.result.packages, "CUDAToolkit");
+    add_unique(context.result.languages, "CUDA");
     context.result.loaded_kernels.push_back(std::move(kernel));
 }
 
@@ -160,8 +170,9 @@ void convert_sources(TargetContext& context) {
 void convert_other_items(const Configuration& configuration, TargetContext& context) {
     if (configuration.msbuild == nullptr) return;
     for (const Entry& item : configuration.msbuild->other_items) {
-        if (!paths::has_extension(item.text, ".rc") || !context.files.find_ignoring_case(item.text))
-            context.leave_behind(readable(paths::filename(item.text)) + ", which needs another compiler");
+        const std::string name = readable(paths::filename(item.text));
+        if (!paths::has_extension(item.text, ".rc")) context.leave_behind(name + ", which needs another compiler");
+        else if (!context.files.find_ignoring_case(item.text)) context.leave_behind(name + ", which does not exist");
         else if (const auto path = context.spell_path(item.text, "the file")) context.result.sources.push_back({*path});
     }
 }

@@ -110,7 +110,7 @@ private:
 
     void library_folders() {
         for (const Entry& folder : target_.library_folders.entries) {
-            if (parse_toolkit_path(folder.text)) continue;
+            if (parse_toolkit_path(folder.text) || unknown_cause(folder.text) == "CUDA_LIB_PATH") continue;
             if (const auto path = context_.spell_path(folder.text, "the library folder"))
                 usages_.push_back({Usage::Kind::library_folder, *path, Usage::Guard::windows});
         }

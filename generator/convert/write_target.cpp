@@ -121,7 +121,7 @@ private:
         const std::string source = conditional_argument({}, kernel.source);
         const std::string output = quote_cmake(kernel.output);
         std::vector<std::string> arguments{
-            fmt::format("COMMAND \"${{CUDAToolkit_NVCC_EXECUTABLE}}\" -o {} {}", output, source)};
+            fmt::format("COMMAND \"${{CMAKE_CUDA_COMPILER}}\" -o {} {}", output, source)};
         for (const std::string& word : kernel.arguments)
             arguments.push_back("  " + conditional_argument({}, word));
         arguments.insert(arguments.end(), {"DEPENDS " + source, "VERBATIM"});

@@ -84,7 +84,8 @@ def test_existing_files_are_kept(cudagen, tmp_path):
 
 
 def test_an_old_toolkit_gets_the_projects_c_runtime(cudagen, tmp_path):
-    static = "<ItemDefinitionGroup><ClCompile><RuntimeLibrary>MultiThreaded</RuntimeLibrary></ClCompile></ItemDefinitionGroup>"
+    static = """<ItemDefinitionGroup>
+        <ClCompile><RuntimeLibrary>MultiThreaded</RuntimeLibrary></ClCompile></ItemDefinitionGroup>"""
     app(tmp_path, static + ITEMS, toolset="v100", platforms=("Win32", "x64"))
     cudagen("add", "App", "--toolkit", "4.0", "--arch", "20")
     assert cudagen.json("lint", "App", expect=0)["findings"] == []

@@ -49,7 +49,10 @@ SOLUTION = {
         <Project Path="app/App.vcxproj" /><Project Path="lib/Lib.vcxproj" /></Solution>""",
     "lib/Lib.vcxproj": vcxproj(LIBRARY, kind="StaticLibrary", cuda="12.4"),
     "lib/include/lib.h": "int from_cuda();\n",
-    "lib/src/kernel.cu": "#if !defined(DEVICE_ONLY) || defined(WIN32)\n#error\n#endif\nint from_cuda() { return EVERYWHERE; }\n",
+    "lib/src/kernel.cu": """#if !defined(DEVICE_ONLY) || defined(WIN32)
+        #error
+        #endif
+        int from_cuda() { return EVERYWHERE; }""",
     "lib/src/loaded.cu": 'extern "C" __global__ void loaded() {}\n',
     "lib/src/host.cpp": "#include <cuda_runtime.h>\n#if defined(DEVICE_ONLY) || !EVERYWHERE\n#error\n#endif\n",
     "app/App.vcxproj": vcxproj(PROGRAM, cuda="12.4", platforms=("Win32", "x64")),
