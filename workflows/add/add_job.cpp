@@ -130,10 +130,9 @@ private:
             if (!is_cmake() && !target.is_linked()) {
                 std::vector<std::string> needed = libraries;
                 needed.insert(needed.begin(), runtime);
-                add_unique(explanation_.notes,
-                           fmt::format("A static library has no link of its own. The programs that use it must "
-                                       "link {} from the toolkit's library folder.",
-                                       join_in_words(needed)));
+                add_unique(explanation_.notes, fmt::format("The programs that use this static library have to link {}. "
+                                                           "`cudagen lint --fix` on the solution adds what they lack.",
+                                                           join_in_words(needed)));
                 continue;
             }
             std::vector<std::string> linked;
