@@ -194,10 +194,8 @@ private:
             item.metadata = rule ? of_rule_[rule] : evaluation_.definitions[item.type];
             apply_tool(*tool, item.type, rule, evaluation_, item.metadata);
             if (rule != nullptr) finish_own_cuda_settings(*rule, item.metadata);
-            for (auto& [name, value] : item.metadata) {
-                value.text = msbuild::expand_built_in_metadata(std::move(value.text), item);
+            for (const auto& [name, value] : item.metadata)
                 evaluation_.spend(sizeof(value) + value.text.size(), file.start_tag);
-            }
         }
         if (excluded) item.metadata["ExcludedFromBuild"] = {{"true", item.origin}, item.origin};
         evaluation_.items.push_back(std::move(item));

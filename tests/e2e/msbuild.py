@@ -24,10 +24,11 @@ def _sdk():
 
 
 def dotnet(*arguments, cwd=None):
-    """Runs a dotnet command that has to succeed. CUDA_PATH is what cudagen takes it for."""
+    """Runs a dotnet command that has to succeed. The toolkit variables hold cudagen's symbolic roots."""
     quiet = {"DOTNET_CLI_TELEMETRY_OPTOUT": "1", "DOTNET_NOLOGO": "1", "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1"}
     settings = {"DOTNET_ROOT": str(_root()), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1", "CUDA_PATH": "<CUDA_PATH>"}
-    return run(_root() / "dotnet", *arguments, cwd=cwd, env=quiet | settings)
+    toolkits = {name: f"<{name}>" for name in (f"CUDA_PATH_V{release.replace('.', '_')}" for release in RELEASES)}
+    return run(_root() / "dotnet", *arguments, cwd=cwd, env=quiet | settings | toolkits)
 
 
 def _build_oracle(folder):

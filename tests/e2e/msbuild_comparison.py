@@ -20,7 +20,7 @@ def evaluate_with_cudagen(program, projects, solutions=None):
 
 
 def flatten(result):
-    """Maps (kind, owner, name) to values. Names ignore case, and MSBuild on Linux turns backslashes round."""
+    """Maps (kind, owner, name) to values. Names ignore case, and MSBuild on Linux rewrites slashes."""
     values = {("property", "", name): value for name, value in result["properties"].items()}
     for owner, metadata in result["definitions"].items():
         values |= {("definition", owner, name): value for name, value in metadata.items()}
@@ -29,10 +29,10 @@ def flatten(result):
         owner = f"{item['type']} {item['include']}".replace("\\", "/").lower()
         seen[owner] += 1
         owner += f" #{seen[owner]}"
-        values["item", owner, ""] = {"unknown": item["doubt"]} if item.get("doubt") else "listed"
-        values |= {("item", owner, name): value for name, value in item["metadata"].items()}
+        doubt = item.get("doubt") and {"unknown": item["doubt"]}
+        values |= {("item", owner, name): doubt or value for name, value in (item["metadata"] | {"": "listed"}).items()}
     return {
-        (kind, owner.lower(), name.lower()): value.replace("\\", "/") if isinstance(value, str) else value
+        (kind, owner.lower(), name.lower()): re.sub(r"[\\/]+", "/", value) if isinstance(value, str) else value
         for (kind, owner, name), value in values.items()
     }
 
@@ -72,6 +72,11 @@ def classify(real, ours):
         return "agree"
     if isinstance(ours, dict) and re.fullmatch(r"\w+|the installed toolkit.*", ours["unknown"]):
         return "unknown, from the environment"
+    if isinstance(ours, dict) and ours["unknown"] == "the release of the toolkit":
+        # cudagen does not know whether CUDA 10.1 and 10.2 add the runtime, and the stand-ins only guess.
+        entries = [entry.strip() for entry in (real or "").split(";") if entry.strip()]
+        if entries == ours.get("entries"):
+            return "agree, but for the default runtime of 10.1 and 10.2"
     return "disagree"
 
 

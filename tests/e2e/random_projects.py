@@ -37,7 +37,7 @@ METHODS = [
     "Contains('a')",
     "StartsWith('sm')",
     "EndsWith('$(Platform)')",
-    "Split(';')",
+    "Split(';').Length",
     "Split(';')[0]",
     "PadLeft(6, '0')",
     "Trim().Equals('B')",
@@ -97,9 +97,10 @@ class RandomProject:
         if depth < 2 and self.random.random() < 0.4:
             return self.pick(f"({inner()} and {inner()})", f"({inner()} Or {inner()})", f"!({inner()})")
         equality = self.pick("==", "!=", " == ")
+        operand = self.piece(metadata).replace("'", "`")
         return self.pick(
             f"'$(Configuration)|$(Platform)'{equality}'{self.pick('debug|x64', 'Release|Win32')}'",
-            f"'{self.piece(metadata)}'{equality}'{self.pick('', *WORDS)}'",
+            f"'{operand}'{equality}'{self.pick('', *WORDS)}'",
             f"$({self.name(PROPERTIES)}){equality}''",
             f"{self.pick(*NUMBERS)} {self.pick('<', '<=', '>', '>=', '==')} '{self.pick(*NUMBERS)}'",
             f"Exists('{self.pick('a.cu', 'src', 'absent', 'one.props', 'two.props', '', 'a.cu;b.cu')}')",

@@ -37,6 +37,7 @@ FIXTURE = {
         <Late>cublas.lib</Late>
         <Unclosed>$(Late</Unclosed>
         <Blank> </Blank>
+        <Parts>$(Release.Split('.'))</Parts>
         <Kept>@(CudaCompile) %(Filename)</Kept>
         <Above>$([MSBuild]::GetDirectoryNameOfFileAbove($(MSBuildThisFileDirectory), 'Common.props'))</Above>
         <Relative>$([MSBuild]::MakeRelative($(MSBuildProjectDirectory), '$(Above)/x/y.cu'))</Relative>

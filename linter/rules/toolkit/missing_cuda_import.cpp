@@ -14,6 +14,15 @@ using msbuild::CudaImport;
 
 bool is_cuda(const Source& source) { return source.compiler == Compiler::nvcc; }
 
+bool calls_without_defining(const source::Unit& unit, const source::Word* name) {
+    const auto certainly_calls = [&](const source::FunctionInUnit& caller) {
+        return caller.certain && std::ranges::any_of(caller->calls, [&](const source::Call& call) {
+                   return call.certain && call.name == name;
+               });
+    };
+    return std::ranges::any_of(unit.callers_of(name), certainly_calls) && unit.definitions_of(name).empty();
+}
+
 /// Whether the C++ files are seen to make a program or DLL of their own, as in a variant built without the GPU.
 bool does_without_cuda_files(const Target& target) {
     std::vector<const source::Unit*> host_units;
@@ -21,12 +30,13 @@ bool does_without_cuda_files(const Target& target) {
         if (source.compiler != Compiler::host) continue;
         if (source.code) host_units.push_back(source.code.get());
     }
-    const auto has_bodies = [](const source::Unit* unit) { return unit->files.front().outline->has_bodies; };
-    if (!target.is_linked() || std::ranges::none_of(host_units, has_bodies)) return false;
+    const auto defines_code = [](const source::Unit* unit) {
+        return std::ranges::any_of(unit->files.front().outline->functions, &source::Function::defined);
+    };
+    if (!target.is_linked() || std::ranges::none_of(host_units, defines_code)) return false;
     const auto is_needed = [&](const source::Function& function) {
-        return function.name->text == "main" || std::ranges::any_of(host_units, [&](const source::Unit* unit) {
-                   return !unit->callers_of(function.name).empty() && unit->definitions_of(function.name).empty();
-               });
+        const auto needs_it = [&](const source::Unit* unit) { return calls_without_defining(*unit, function.name); };
+        return function.defined && (function.name->text == "main" || std::ranges::any_of(host_units, needs_it));
     };
     return std::ranges::none_of(target.sources, [&](const Source& source) {
         return is_cuda(source) && source.code &&

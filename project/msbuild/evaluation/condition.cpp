@@ -112,7 +112,7 @@ private:
             const auto truth = parse_boolean(value);
             value = truth ? boolean(!*truth) : undecided(value);
         } else {
-            value = read_operand();
+            value = unescape(read_escaped_operand());
         }
         --depth_;
         return value;
@@ -150,7 +150,7 @@ private:
         return word;
     }
 
-    std::string read_operand() {
+    std::string read_escaped_operand() {
         skip_space();
         if (rest_.starts_with('\'')) return value_of(take_quoted());
         if (is_reference_at(0)) {
@@ -166,7 +166,7 @@ private:
         if (!is_one_of_ignoring_case(function, {"Exists", "HasTrailingSlash"}))
             fail(fmt::format("there is no function {}", function));
         if (++depth_ > limits::xml_depth) fail(fmt::format("it is nested more than {} deep", limits::xml_depth));
-        const std::string argument = read_operand();
+        const std::string argument = read_escaped_operand();
         --depth_;
         if (!take(")")) fail(fmt::format("{} takes one argument", function));
         if (iequals(function, "Exists")) return exists(argument);
@@ -177,7 +177,7 @@ private:
     [[nodiscard]] std::string exists(const std::string& list) const {
         const auto entries = split_words(list, ";");
         for (const std::string_view entry : entries) {
-            const auto found = path_exists(entry, folder_, scope_.evaluation.session);
+            const auto found = path_exists(unescape(entry), folder_, scope_.evaluation.session);
             if (found != true) return found ? boolean(false) : undecided(entry);
         }
         return boolean(!entries.empty());
@@ -185,10 +185,10 @@ private:
 
     [[nodiscard]] std::string value_of(std::string_view written) const {
         if (!live_) return {};
-        if (written.find('(') == std::string_view::npos) return unescape(written);
+        if (written.find('(') == std::string_view::npos) return std::string(written);
         const Text value = expand({written, Origin::build_default_at(attribute_.span)}, scope_);
         const auto& installed = scope_.evaluation.session.options.toolkit;
-        return installed ? as_installed(unescape(value.str()), installed) : unescape(value.str());
+        return as_installed(value.str(), installed);
     }
 
     const xml::Attribute& attribute_;

@@ -41,7 +41,9 @@ const Value* Evaluation::definition(std::string_view type, std::string_view name
 }
 
 Value Evaluation::metadata(const Item& item, std::string_view name) const {
-    if (const auto own = item.metadata.find(name); own != item.metadata.end()) return own->second;
+    // What an item took over from another type's definition may still refer to its name.
+    if (const auto own = item.metadata.find(name); own != item.metadata.end())
+        return {expand_built_in_metadata(own->second.text, item), own->second.set_by};
     const Value* shared = definition(item.type, name);
     if (shared == nullptr) return {};
     return {expand_built_in_metadata(shared->text, item), shared->set_by};

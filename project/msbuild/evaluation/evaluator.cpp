@@ -11,6 +11,7 @@
 #include "support/error.h"
 #include "support/limits.h"
 #include "support/paths.h"
+#include "toolkit/toolkit_path.h"
 
 #include <fmt/core.h>
 
@@ -166,7 +167,9 @@ private:
     /// Takes the files of Microsoft and NVIDIA, by their names. False for any other.
     bool import_modelled(const Text& path, const xml::Element& import, const Doubt& doubt) {
         if (auto cuda = cuda_import_by_name(path, import)) {
-            const bool is_local = path.known() && !has_symbolic_root(path.str()) && !icontains(path.str(), "\\MSBuild");
+            // An installed file must not count as a copy, or the result would depend on the machine.
+            const bool is_local = path.known() && !has_symbolic_root(path.str()) && !parse_toolkit_path(path.str()) &&
+                                  !icontains(path.str(), ":\\Program Files");
             const auto copy = is_local
                                   ? session_.files.find_ignoring_case(paths::resolve(folder_of(import), path.str()))
                                   : std::nullopt;

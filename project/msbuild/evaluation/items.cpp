@@ -9,6 +9,9 @@
 namespace cudagen::msbuild {
 namespace {
 
+/// What an item counts for against the limit, with the source that it may become.
+constexpr std::size_t item_cost = 4 * sizeof(Item);
+
 bool is_metadata_attribute(std::string_view name) {
     return !is_one_of(name, {"Include", "Exclude", "Update", "Remove", "Condition", "Label", "KeepMetadata",
                              "RemoveMetadata", "KeepDuplicates", "MatchOnMetadata", "MatchOnMetadataOptions", "xmlns"});
@@ -131,24 +134,41 @@ void ItemEvaluator::include(const xml::Element& element, const Doubt& doubt) {
     std::ranges::move(added, std::back_inserter(evaluation_.items));
 }
 
+bool ItemEvaluator::copy_items(const Text& list, const xml::Element& element, const Doubt& doubt,
+                               std::vector<Item>& added) {
+    const std::string_view body = std::string_view(list.str()).substr(2, list.size() - 3);
+    const std::size_t arrow = std::min(body.find("->"), body.size());
+    const std::string_view type = trim(body.substr(0, arrow));
+    const std::string_view transform = trim(body.substr(std::min(arrow + 2, body.size())));
+    const bool is_quoted = transform.starts_with('\'') && transform.find('\'', 1) == transform.size() - 1;
+    if (!is_valid_name(type) || (!transform.empty() && !is_quoted)) return false;
+    const auto definition = evaluation_.definitions.find(type);
+    evaluation_.spend(evaluation_.items.size(), element.start_tag);
+    for (const Item& source : evaluation_.items) {
+        if (!iequals(source.type, type)) continue;
+        Item item = source;
+        if (definition != evaluation_.definitions.end())
+            for (const auto& [name, value] : definition->second)
+                item.metadata.try_emplace(name, value);
+        if (is_quoted) {
+            const Text pattern(transform.substr(1, transform.size() - 2), list.origin());
+            item.recursive_folder.clear();
+            item.identity = unescape(expand(pattern, {evaluation_, *element.span.file, source.type, &source}).str());
+            item.path = is_known(item.identity) ? paths::resolve(evaluation_.folder, item.identity) : item.identity;
+        }
+        item.type = element.name;
+        item.origin = {list.origin().span, element.span};
+        if (!doubt.empty()) item.doubt = doubt;
+        evaluation_.spend((1 + item.metadata.size()) * item_cost, element.start_tag);
+        if (!item.identity.empty()) added.push_back(std::move(item));
+    }
+    return true;
+}
+
 void ItemEvaluator::add_entry(const Text& entry, const xml::Element& element, const Doubt& doubt,
                               std::vector<Item>& added) {
-    const std::string_view chars = entry.str();
-    const auto spend = [&](std::size_t count) { evaluation_.spend(count * 2 * sizeof(Item), element.start_tag); };
-    const bool is_list = chars.starts_with("@(") && chars.ends_with(')');
-    if (const std::string_view type = is_list ? trim(chars.substr(2, chars.size() - 3)) : ""; is_valid_name(type)) {
-        for (const Item& source : evaluation_.items) {
-            if (!iequals(source.type, type)) continue;
-            spend(1 + source.metadata.size());
-            Item& item = added.emplace_back(source);
-            for (const auto& [name, value] : evaluation_.definitions[type])
-                item.metadata.try_emplace(name, evaluation_.metadata(source, name));
-            item.type = element.name;
-            item.origin = {entry.origin().span, element.span};
-            if (!doubt.empty()) item.doubt = doubt;
-        }
-        return;
-    }
+    const bool is_list = entry.str().starts_with("@(") && entry.str().ends_with(')');
+    if (is_list && copy_items(entry, element, doubt, added)) return;
     const Scope scope{.evaluation = evaluation_, .file = *element.span.file, .sees_items = true};
     for (const Text& part : is_list ? expand(entry, scope).split(';') : std::vector{entry}) {
         const Text possible = inside_possible_entry(part);
@@ -161,7 +181,7 @@ void ItemEvaluator::add_entry(const Text& entry, const xml::Element& element, co
         const std::size_t before = added.size();
         if (text.known() && has_wildcard(text.str())) add_matches(item, evaluation_, added);
         else added.push_back(std::move(item));
-        spend(added.size() - before);
+        evaluation_.spend((added.size() - before) * item_cost, element.start_tag);
     }
 }
 

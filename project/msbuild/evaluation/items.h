@@ -20,6 +20,8 @@ public:
 private:
     void include(const xml::Element& element, const Doubt& doubt);
     void add_entry(const Text& entry, const xml::Element& element, const Doubt& doubt, std::vector<Item>& added);
+    /// For `@(Type)` and `@(Type->'transform')`, whose items bring their metadata along. False for another list.
+    bool copy_items(const Text& list, const xml::Element& element, const Doubt& doubt, std::vector<Item>& added);
     void set_metadata(Item& item, const xml::Element& element, const Doubt& doubt);
     /// The existing items that a Remove or Update names, each with the doubt that it is meant.
     std::vector<std::pair<std::size_t, Doubt>> select(const xml::Element& element, const xml::Attribute& list);

@@ -61,14 +61,16 @@ static class Evaluate {
     static Dictionary<string, string> Globals(string configuration, string solution, string standins) {
         string[] parts = configuration.Split('|');
         var globals = new Dictionary<string, string> {
-            ["Configuration"] = parts[0], ["Platform"] = parts[^1], ["VCTargetsPath"] = standins + "/" };
+            ["Configuration"] = parts[0], ["Platform"] = parts[^1], ["VCTargetsPath"] = standins + "/",
+            ["VCTargetsPath14"] = standins + "/" };
         if (solution != "") globals["SolutionDir"] = ProjectCollection.Escape(Path.GetDirectoryName(solution) + "/");
         return globals;
     }
 
-    // Only what the project's own files set, since the stand-ins prove nothing.
+    // Only what the project's own files set, since the stand-ins prove nothing. Copies of NVIDIA's are not its own.
     static object Describe(string file, string configuration, Project project, string standins) {
-        bool IsOwn(ProjectElement element) => element != null && !element.ContainingProject.FullPath.StartsWith(standins);
+        bool IsOwn(ProjectElement element) => element != null && !element.ContainingProject.FullPath.StartsWith(standins)
+            && !Path.GetFileName(element.ContainingProject.FullPath).StartsWith("CUDA ");
         Dictionary<string, string> Own(IEnumerable<ProjectMetadata> metadata) =>
             metadata.Where(entry => IsOwn(entry.Xml)).ToDictionary(entry => entry.Name, entry => entry.EvaluatedValue);
         return new {

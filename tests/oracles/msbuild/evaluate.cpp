@@ -1,7 +1,8 @@
 // Prints what cudagen's evaluator makes of projects, in the form in which Evaluate.cs prints MSBuild's.
 //
 // usage: msbuild_evaluate LIST
-// Each line of LIST is a project, a tab, and its solution or nothing. An unknown value is {"unknown": its cause}.
+// Each line of LIST is a project, a tab, and its solution or nothing. An unknown value is
+// {"unknown": its cause, "entries": those that are known}.
 #include "project/msbuild/evaluation/escaping.h"
 #include "project/msbuild/evaluation/evaluator.h"
 #include "project/msbuild/reader.h"
@@ -17,7 +18,10 @@ namespace {
 
 Json to_json(const std::string& escaped) {
     if (is_known(escaped)) return unescape(escaped);
-    return Json::object().set("unknown", unknown_cause(escaped));
+    std::vector<std::string> entries;
+    for (const std::string_view entry : split_words(escaped, ";"))
+        if (is_known(entry)) entries.push_back(unescape(entry));
+    return Json::object().set("unknown", unknown_cause(escaped)).set("entries", entries);
 }
 
 Json written_values(const Table& table) {
@@ -31,7 +35,9 @@ Json describe(const Item& item, const Evaluation& evaluation) {
     Table metadata = item.metadata;
     if (const auto definition = evaluation.definitions.find(item.type); definition != evaluation.definitions.end())
         for (const auto& [name, value] : definition->second)
-            metadata.try_emplace(name, evaluation.metadata(item, name));
+            metadata.try_emplace(name);
+    for (auto& [name, value] : metadata)
+        value = evaluation.metadata(item, name);
     return Json::object()
         .set("type", item.type)
         .set("include", to_json(escape(item.identity)))
