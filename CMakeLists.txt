@@ -27,6 +27,11 @@ cudagen_library(generator PUBLIC cudagen_project)
 cudagen_library(workflows PUBLIC cudagen_generator cudagen_linter cudagen_machine)
 cudagen_library(cli PUBLIC cudagen_workflows PRIVATE CLI11::CLI11)
 
+# A lint spends no time in these, so a preset may optimise them less to build sooner.
+foreach(library machine generator workflows cli)
+  target_compile_options(cudagen_${library} PRIVATE ${CUDAGEN_COLD_CODE_FLAGS})
+endforeach()
+
 cudagen_registry(cudagen_linter FILES "linter/rules/*/*.cpp" HEADER linter/rule.h
   NAMESPACE rules TYPE "const Rule*" DECLARE "namespace @ { const Rule& rule(); }" USE "&@::rule()")
 cudagen_registry(cudagen_cli FILES "cli/commands/*.cpp" HEADER cli/command.h
