@@ -11,18 +11,18 @@ namespace cudagen::msbuild {
 namespace {
 
 /// Separators beside an unknown part may belong to an entry that is not there.
-constexpr std::string_view digit_separators = "; ";
+constexpr std::string_view entry_separators = "; ";
 
 bool is_marker(const char& c) { return !is_known({&c, 1}); }
 
 std::string_view known_start(std::string_view text) {
     text = text.substr(0, static_cast<std::size_t>(std::ranges::find_if(text, is_marker) - text.begin()));
-    return text.substr(0, text.find_last_not_of(digit_separators) + 1);
+    return text.substr(0, text.find_last_not_of(entry_separators) + 1);
 }
 
 std::string_view known_end(std::string_view text) {
     text.remove_prefix(static_cast<std::size_t>(text.rend() - std::find_if(text.rbegin(), text.rend(), is_marker)));
-    return text.substr(std::min(text.find_first_not_of(digit_separators), text.size()));
+    return text.substr(std::min(text.find_first_not_of(entry_separators), text.size()));
 }
 
 std::optional<std::vector<int>> parse_version_operand(std::string_view text) {
