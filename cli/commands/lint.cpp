@@ -145,7 +145,9 @@ ExitCode run(const Arguments& arguments) {
     bool failed = false;
     bool knows_gpus = false;
     for (const auto& [settings, job] : parts_of(inputs, arguments)) {
-        const FixOutcome outcome = repairs ? fix_findings(job, {.unsafe = arguments.unsafe_fixes}, copy) : FixOutcome{};
+        const FixOutcome outcome =
+            repairs ? fix_findings(job, {.unsafe = arguments.unsafe_fixes, .report_progress = print_progress}, copy)
+                    : FixOutcome{};
         LintRun& lint_run = runs.emplace_back(run_lint(job, arguments.fix && !arguments.diff ? copy.files() : disk()));
         outcome.explain(lint_run.result.findings);
         repaired += outcome.repaired_count();

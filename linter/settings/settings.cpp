@@ -38,7 +38,10 @@ Severity parse_severity(std::string_view word) {
 
 class SettingsReader {
 public:
-    explicit SettingsReader(Settings& settings) : settings_(settings), file_(*settings.file) {}
+    explicit SettingsReader(Settings& settings) : settings_(settings), file_(*settings.file), text_(file_.text()) {
+        // TOML has no line end of a carriage return alone.
+        if (!contains(text_, "\n")) std::ranges::replace(text_, '\r', '\n');
+    }
 
     void read() {
         refuse_merge_conflict(file_);
@@ -67,14 +70,14 @@ private:
 
     [[nodiscard]] toml::table parse() const {
         try {
-            return toml::parse(file_.text());
+            return toml::parse(text_);
         } catch (const toml::parse_error& error) {
             throw InputError(span_of(error.source()), std::string(error.description()));
         }
     }
 
     [[nodiscard]] std::size_t offset_of(const toml::source_position& position) const {
-        const std::string_view text = file_.text();
+        const std::string_view text = text_;
         std::size_t at = 0;
         for (toml::source_index line = 1; line < position.line && at < text.size(); ++line)
             at = std::min(text.find('\n', at), text.size() - 1) + 1;
@@ -215,6 +218,8 @@ private:
 
     Settings& settings_;
     const SourceFile& file_;
+    /// Has the same offsets as the file's text.
+    std::string text_;
 };
 
 } // namespace

@@ -52,6 +52,7 @@ template <class KeyOf> auto grouped(const Intents& intents, KeyOf key_of) {
 
 void edit_msbuild(const Intents& intents, EditContext& context);
 void edit_vcproj(const Intents& intents, EditContext& context);
+bool has_vcproj_editor(const Intent& intent);
 void edit_cmake(const Intents& intents, EditContext& context);
 
 } // namespace cudagen::edit

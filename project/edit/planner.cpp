@@ -38,6 +38,12 @@ void move_toolkit(const Intent& intent, EditContext& context) {
 
 } // namespace
 
+bool has_editor(const Intent& intent) {
+    if (intent.subject == Subject::text || intent.project == nullptr) return true;
+    if (intent.project->build_system == BuildSystem::vcproj) return has_vcproj_editor(intent);
+    return intent.project->build_system != BuildSystem::lone_file;
+}
+
 Planner::Planner(const Workspace& workspace, FileCache& files, MayEdit may_edit)
     : context_(std::make_unique<EditContext>(workspace, files, std::move(may_edit))) {}
 

@@ -14,6 +14,9 @@ struct EditContext;
 /// Whether the file at an absolute path may be changed.
 using MayEdit = std::function<bool(const std::string& path)>;
 
+/// False where the project's format has no editor for the intent. True is no promise: see Planner::plan().
+bool has_editor(const Intent& intent);
+
 /// Turns intents into edits of the files that a workspace was read from. The workspace must hold every
 /// configuration, or a value that others share would pass for unshared.
 class Planner {

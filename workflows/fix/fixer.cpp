@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <set>
 #include <utility>
 
@@ -181,6 +182,9 @@ private:
     bool play_round() {
         const Round round = plan_round();
         if (round.fixes().empty()) return false;
+        if (options_.report_progress != nullptr &&
+            std::chrono::steady_clock::now() - started_ > std::chrono::seconds(1))
+            options_.report_progress("checking " + count_of(round.fixes().size(), "repair"));
         const WorkingCopy::Snapshot before = copy_.snapshot();
         const std::vector<edit::TextEdit> edits = round.edits();
         std::set<const SourceFile*> files;
@@ -222,6 +226,7 @@ private:
     /// Digests of the contents that each file has had.
     std::map<std::string, std::set<std::size_t>> seen_;
     std::set<std::string> edited_files_;
+    std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
 
 } // namespace

@@ -9,6 +9,8 @@ struct FixOptions {
     bool unsafe = false;
     /// Keeps a fix that brings other faults to light. One that breaks a file is still undone.
     bool allows_new_findings = false;
+    /// Told what each round is about to try, once the work has taken over a second. May be null.
+    void (*report_progress)(std::string_view step) = nullptr;
 };
 
 struct FixOutcome {

@@ -1,5 +1,6 @@
 #include "workflows/lint/lint_job.h"
 
+#include "project/edit/planner.h"
 #include "project/workspace_reader.h"
 #include "support/paths.h"
 #include "support/strings.h"
@@ -41,9 +42,11 @@ LintResult lint_workspace(const Workspace& workspace, const LintJob& job) {
         return is_excluded(finding.where.file->path()) || std::ranges::all_of(finding.projects, is_left_out);
     });
     std::erase_if(result.unchecked, [&](const UncheckedProject& entry) { return is_left_out(entry.project); });
-    for (Finding& finding : result.findings)
+    for (Finding& finding : result.findings) {
         if (const auto chosen = job.severities.find(finding.rule); chosen != job.severities.end())
             finding.severity = chosen->second;
+        if (!std::ranges::all_of(finding.intents, edit::has_editor)) finding.safety = FixSafety::none;
+    }
     if (const std::size_t accepted = job.baseline.filter(result.findings); accepted > 0)
         result.notices.push_back(fmt::format("left out {} that the baseline accepts", count_of(accepted, "finding")));
     return result;

@@ -17,15 +17,15 @@ struct ToolSetting {
     bool operator==(const ToolSetting&) const = default;
 };
 
-ToolSetting tool_setting(const Intent& intent) {
+std::optional<ToolSetting> tool_setting(const Intent& intent) {
     switch (intent.subject) {
-    case Subject::libraries: return {"VCLinkerTool", "AdditionalDependencies", " "};
-    case Subject::library_folders: return {"VCLinkerTool", "AdditionalLibraryDirectories", ";"};
-    case Subject::linker_bits: return {"VCLinkerTool", "TargetMachine", ""};
-    case Subject::include_folders: return {"VCCLCompilerTool", "AdditionalIncludeDirectories", ";"};
-    case Subject::cuda_c_runtime: return {"", "Runtime", ""};
-    case Subject::cuda_bits: return {"", "TargetMachinePlatform", ""};
-    default: throw CannotEdit("in a .vcproj, only the C runtime, the bitness and linking are repaired");
+    case Subject::libraries: return ToolSetting{"VCLinkerTool", "AdditionalDependencies", " "};
+    case Subject::library_folders: return ToolSetting{"VCLinkerTool", "AdditionalLibraryDirectories", ";"};
+    case Subject::linker_bits: return ToolSetting{"VCLinkerTool", "TargetMachine", ""};
+    case Subject::include_folders: return ToolSetting{"VCCLCompilerTool", "AdditionalIncludeDirectories", ";"};
+    case Subject::cuda_c_runtime: return ToolSetting{"", "Runtime", ""};
+    case Subject::cuda_bits: return ToolSetting{"", "TargetMachinePlatform", ""};
+    default: return std::nullopt;
     }
 }
 
@@ -101,8 +101,17 @@ void write_tool_setting(const ToolSetting& setting, const Intents& intents, Edit
 
 } // namespace
 
+bool has_vcproj_editor(const Intent& intent) {
+    return tool_setting(intent) || (intent.subject == Subject::configuration && intent.action == Action::set) ||
+           rewrite_for(intent, vcproj_spelling);
+}
+
 void edit_vcproj(const Intents& intents, EditContext& context) {
-    const auto setting_of = [](const Intent& intent) { return std::pair(intent.configuration, tool_setting(intent)); };
+    const auto setting_of = [](const Intent& intent) {
+        const auto setting = tool_setting(intent);
+        if (!setting) throw CannotEdit("in a .vcproj, only the C runtime, the bitness and linking are repaired");
+        return std::pair(intent.configuration, *setting);
+    };
     for (const auto& [key, group] : grouped(rewrite_unshared(intents, vcproj_spelling, context), setting_of))
         write_tool_setting(key.second, group, context);
 }
