@@ -19,6 +19,9 @@ constexpr RemovedApi renamed(std::string_view name, std::string_view successor) 
 constexpr RemovedApi dropped_property(std::string_view name, std::string_view advice) {
     return {name, RemovedApi::Kind::device_property, cuda_13, advice};
 }
+constexpr RemovedApi now_attribute(std::string_view name, std::string_view attribute) {
+    return {name, RemovedApi::Kind::device_property, cuda_13, "", attribute};
+}
 constexpr RemovedApi changed_signature(std::string_view name, int old_arguments, std::string_view advice) {
     return {name, RemovedApi::Kind::signature, cuda_13, advice, "", old_arguments};
 }
@@ -70,12 +73,11 @@ constexpr auto removed_api_table = std::to_array<RemovedApi>({
     dropped("cudaCooperativeLaunchMultiDeviceNoPostSync", cuda_13, launch_on_each),
     dropped("cudaDevAttrCooperativeMultiDeviceLaunch", cuda_13, launch_on_each),
     dropped("cudaCGScopeMultiGrid", cuda_13, launch_on_each),
-    dropped_property("clockRate", "ask cudaDeviceGetAttribute for cudaDevAttrClockRate"),
-    dropped_property("memoryClockRate", "ask cudaDeviceGetAttribute for cudaDevAttrMemoryClockRate"),
-    dropped_property("computeMode", "ask cudaDeviceGetAttribute for cudaDevAttrComputeMode"),
-    dropped_property("kernelExecTimeoutEnabled", "ask cudaDeviceGetAttribute for cudaDevAttrKernelExecTimeout"),
-    dropped_property("singleToDoublePrecisionPerfRatio",
-                     "ask cudaDeviceGetAttribute for cudaDevAttrSingleToDoublePrecisionPerfRatio"),
+    now_attribute("clockRate", "cudaDevAttrClockRate"),
+    now_attribute("memoryClockRate", "cudaDevAttrMemoryClockRate"),
+    now_attribute("computeMode", "cudaDevAttrComputeMode"),
+    now_attribute("kernelExecTimeoutEnabled", "cudaDevAttrKernelExecTimeout"),
+    now_attribute("singleToDoublePrecisionPerfRatio", "cudaDevAttrSingleToDoublePrecisionPerfRatio"),
     dropped_property("deviceOverlap", "test asyncEngineCount"),
     dropped_property("maxTexture1DLinear", "call cudaDeviceGetTexture1DLinearMaxWidth"),
     dropped_property("cooperativeMultiDeviceLaunch", launch_on_each),

@@ -24,9 +24,9 @@ struct RemovedApi {
     std::string_view name;
     Kind kind = Kind::name;
     Version removed_in;
-    /// What to do instead.
+    /// What to do instead, where there is no successor.
     std::string_view advice;
-    /// A name that can simply take its place; empty if there is none.
+    /// A name that can simply take its place, or the attribute that stands for a member; may be empty.
     std::string_view successor;
     int old_arguments = 0;
 };

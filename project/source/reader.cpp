@@ -16,6 +16,11 @@
 namespace cudagen::source {
 namespace {
 
+struct ThreadState {
+    HeaderFinder headers;
+    MacroTable macros;
+};
+
 /// Makes each distinct Unit once. Thread-safe.
 class UnitReader {
 public:
@@ -25,12 +30,12 @@ public:
     ScannedFiles& files() { return files_; }
     Environments& environments() { return environments_; }
 
-    std::shared_ptr<const Unit> read(const ScannedFile& file, const Environment& environment, MacroTable& macros) {
+    std::shared_ptr<const Unit> read(const ScannedFile& file, const Environment& environment, ThreadState& thread) {
         UnitsOfFile& units = *units_.get(&file, [] { return std::make_unique<UnitsOfFile>(); });
         const std::scoped_lock lock(units.mutex);
         if (const auto known = units.by_environment.find(&environment); known != units.by_environment.end())
             return known->second;
-        std::shared_ptr<const Unit> unit = make_unit(file, environment, macros);
+        std::shared_ptr<const Unit> unit = make_unit(file, environment, thread);
         const auto same = std::ranges::find_if(units.distinct, [&](const auto& other) {
             return other->files == unit->files && other->external_headers == unit->external_headers &&
                    other->libraries == unit->libraries && other->waivers == unit->waivers &&
@@ -47,8 +52,9 @@ private:
         std::vector<std::shared_ptr<const Unit>> distinct;
     };
 
-    std::shared_ptr<const Unit> make_unit(const ScannedFile& file, const Environment& environment, MacroTable& macros) {
-        Preprocessed preprocessed = preprocess(file, environment, files_, *words_, macros);
+    std::shared_ptr<const Unit> make_unit(const ScannedFile& file, const Environment& environment,
+                                          ThreadState& thread) {
+        Preprocessed preprocessed = preprocess(file, environment, thread.headers, *words_, thread.macros);
         auto unit = std::make_shared<Unit>();
         unit->words = words_;
         unit->external_headers = std::move(preprocessed.external_headers);
@@ -58,7 +64,7 @@ private:
         std::unordered_set<const Outline*> seen;
         for (const Inclusion& inclusion : preprocessed.inclusions) {
             if (inclusion.code.empty() && !unit->files.empty()) continue;
-            auto outline = outlines_.outline_of(inclusion, macros);
+            auto outline = outlines_.outline_of(inclusion, thread.macros);
             unit->complete = unit->complete && outline->complete;
             if (seen.insert(outline.get()).second) unit->files.push_back({std::move(outline), inclusion.certain});
         }
@@ -135,7 +141,7 @@ void record(std::shared_ptr<const Unit> unit, Source& source) {
 }
 
 void read_batch(std::span<const SourceToRead> batch, UnitReader& reader) {
-    MacroTable macros;
+    ThreadState thread{HeaderFinder(reader.files())};
     std::map<std::tuple<const Configuration*, const CompileOptions*, bool>, const Environment*> environments;
     for (const auto& [project, configuration, source] : batch) {
         const ScannedFile* file = reader.files().find(source->path);
@@ -145,7 +151,7 @@ void read_batch(std::span<const SourceToRead> batch, UnitReader& reader) {
         if (environment == nullptr)
             environment = &reader.environments().of(*source->options, nvcc, *configuration,
                                                     project->build_system != BuildSystem::lone_file);
-        record(reader.read(*file, *environment, macros), *source);
+        record(reader.read(*file, *environment, thread), *source);
     }
 }
 

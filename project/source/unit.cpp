@@ -23,7 +23,17 @@ bool certainly_calls(const FunctionInUnit& caller, const Word* name) {
            });
 }
 
+std::vector<FunctionInUnit> find_notable(const Unit& unit) {
+    std::vector<FunctionInUnit> found;
+    for (const auto& [outline, certain] : unit.files)
+        for (const std::uint32_t index : outline->notable)
+            if (certain) found.push_back({&unit, outline.get(), &outline->functions[index]});
+    return found;
+}
+
 } // namespace
+
+const std::vector<FunctionInUnit>& Unit::notable_functions() const { return analysis<find_notable>(); }
 
 std::vector<FunctionInUnit> Unit::functions_named(const Word* name) const {
     return search_files(*this, &Outline::functions_named, name);
@@ -57,6 +67,7 @@ bool Unit::is_reached(const FunctionInUnit& function, bool (*is_start)(const Fun
     constexpr std::size_t most_visited = 200;
     if (!function.certain) return false;
     if (is_start(*function.function)) return true;
+    if (function->is_member) return false;
     std::vector<FunctionInUnit> pending{function};
     std::unordered_set<const Function*> seen{function.function};
     for (std::size_t next = 0; next < pending.size() && next < most_visited; ++next) {

@@ -51,6 +51,9 @@ struct Unit {
     /// Whether the project's own code declares the name, outside any function.
     [[nodiscard]] bool declares(const Word* name) const;
 
+    /// Those of Outline::notable in the files that are certainly included.
+    [[nodiscard]] const std::vector<FunctionInUnit>& notable_functions() const;
+
     /// Whether certain calls lead to the function from one for which `is_start` holds. It may be that one itself.
     [[nodiscard]] bool is_reached(const FunctionInUnit& function, bool (*is_start)(const Function&)) const;
     /// Whether the compiler certainly makes code for it, so that what it calls has to be linked.

@@ -22,11 +22,8 @@ void report(RuleContext& context, const Fault& fault) {
 }
 
 void for_each_scope(const Unit& unit, const std::function<void(const Scope&)>& visit) {
-    for (const auto& [outline, certain] : unit.files) {
-        if (!certain || !outline->has_bodies) continue;
-        for (const Function& function : outline->functions)
-            if (function.body && function.certain) visit(Scope({&unit, outline.get(), &function}));
-    }
+    for (const FunctionInUnit& function : unit.notable_functions())
+        if (function->body) visit(Scope(function));
 }
 
 } // namespace cudagen::source

@@ -35,7 +35,7 @@ std::string_view target_type(const FunctionInUnit& function, const Call& call) {
 std::optional<FeatureUse> feature_use(const FunctionInUnit& function, const Call& call) {
     const Span where = function->span_of(call);
     if (call.is_launch()) return FeatureUse{"a launch from device code", {.architecture = 35}, where};
-    const DeviceFeature* feature = call.of_member ? nullptr : find_device_feature(call.name->text);
+    const DeviceFeature* feature = call.of_member ? nullptr : call.name->feature;
     if (feature == nullptr) return std::nullopt;
     const std::string_view type = call.is("atomicAdd") ? target_type(function, call) : "";
     if (type == "double") return FeatureUse{"atomicAdd on a double", {.architecture = 60}, where};
@@ -47,19 +47,16 @@ bool is_compiled_for_device(const Function& function) {
     return !function.is_template && (function.space == Space::kernel || function.space == Space::device);
 }
 
-/// The first use of each feature in each function.
+/// The first use of each feature.
 std::vector<FeatureUse> feature_uses(const Unit& unit) {
     std::vector<FeatureUse> uses;
-    for (const auto& [outline, certain] : unit.files) {
-        for (const Function& function : outline->functions) {
-            if (!certain || !function.certain || !function.runs_on_device()) continue;
-            const FunctionInUnit viewed{&unit, outline.get(), &function};
-            for (const Call& call : function.calls) {
-                auto use = call.certain ? feature_use(viewed, call) : std::nullopt;
-                if (use && std::ranges::count(uses, use->what, &FeatureUse::what) == 0 &&
-                    (call.is_launch() || !unit.declares(call.name)) && unit.is_reached(viewed, is_compiled_for_device))
-                    uses.push_back(std::move(*use));
-            }
+    for (const FunctionInUnit& function : unit.notable_functions()) {
+        if (!function->runs_on_device()) continue;
+        for (const Call& call : function->calls) {
+            auto use = call.certain ? feature_use(function, call) : std::nullopt;
+            if (use && std::ranges::count(uses, use->what, &FeatureUse::what) == 0 &&
+                unit.is_reached(function, is_compiled_for_device) && (call.is_launch() || !unit.declares(call.name)))
+                uses.push_back(std::move(*use));
         }
     }
     return uses;

@@ -43,8 +43,7 @@ std::optional<std::pair<const Word*, Span>> unresolved_call(const Program& progr
 bool needs_nvcc(const Unit& unit) {
     return std::ranges::any_of(unit.files.front().outline->functions, [](const Function& function) {
         return function.certain &&
-               (function.runs_on_device() || function.index_variable ||
-                std::ranges::any_of(function.calls, [](const Call& call) { return call.certain && call.is_launch(); }));
+               (function.runs_on_device() || function.index_variable || function.first_launch() != nullptr);
     });
 }
 

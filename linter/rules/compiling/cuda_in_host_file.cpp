@@ -26,18 +26,14 @@ bool is_built_in(const FunctionInUnit& function) {
 }
 
 std::optional<CudaConstruct> first_construct(const Unit& unit) {
-    for (const auto& [outline, certain] : unit.files) {
-        for (const Function& function : outline->functions) {
-            if (!certain || !function.certain || !function.body) continue;
-            const FunctionInUnit viewed{&unit, outline.get(), &function};
-            // cl.exe does not parse a template that nothing uses.
-            const auto launch =
-                std::ranges::find_if(function.calls, [](const Call& call) { return call.certain && call.is_launch(); });
-            if (launch != function.calls.end() && (!function.is_template || unit.is_emitted(viewed)))
-                return CudaConstruct{function.span_of(*launch), "a kernel launch"};
-            if (function.index_variable && is_built_in(viewed) && unit.is_emitted(viewed))
-                return CudaConstruct{function.index_variable, "device code"};
-        }
+    for (const FunctionInUnit& function : unit.notable_functions()) {
+        if (!function->body) continue;
+        // cl.exe does not parse a template that nothing uses.
+        const Call* launch = function->first_launch();
+        if (launch != nullptr && (!function->is_template || unit.is_emitted(function)))
+            return CudaConstruct{function->span_of(*launch), "a kernel launch"};
+        if (function->index_variable && is_built_in(function) && unit.is_emitted(function))
+            return CudaConstruct{function->index_variable, "device code"};
     }
     return std::nullopt;
 }

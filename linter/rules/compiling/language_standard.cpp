@@ -42,9 +42,11 @@ void check_template_libraries(RuleContext& context, const TargetSource& compiled
     const Mention* header = checked_template_header(compiled, "CCCL_IGNORE_DEPRECATED_CPP_DIALECT");
     if (header == nullptr || (is_default && host_may_get(compiled, "std:c++"))) return;
     const bool host_has_it = is_default && compiled.options.host_standard.value >= 17;
+    Severity severity = host_has_it ? Severity::warning : context.toolkit_error();
+    if (is_default && context.configuration.toolkit.is_assumed() && context.project.build_system == BuildSystem::cmake)
+        severity = Severity::note;
     context
-        .report(host_has_it ? Severity::warning : context.toolkit_error(),
-                is_default ? compiled.source.origin.span : standard.origin.span, "",
+        .report(severity, is_default ? compiled.source.origin.span : standard.origin.span, "",
                 fmt::format("{} needs C++17 from CUDA 13.0 on, but {} is compiled as {}",
                             template_library_of(header->name), paths::filename(compiled.source.path),
                             is_default ? "Visual C++'s default, C++14" : fmt::format("C++{:02}", *standard.value)))
@@ -82,7 +84,7 @@ An nvcc that is asked for a standard that it does not have stops with "Value 'c+
 
 From CUDA 13.0, Thrust, CUB and libcu++ stop with "Thrust requires at least C++17". With Visual C++ the default is
 C++14. The project's `LanguageStandard` did not reach nvcc up to CUDA 12.1, and is not known to since, so relying on
-it is a warning.
+it is a warning. For a CMake project that names no toolkit, and may never be built on Windows, the default is a note.
 
 The second part is silent where `CCCL_IGNORE_DEPRECATED_CPP_DIALECT` is defined.
 )",

@@ -10,11 +10,10 @@ namespace {
 using namespace source;
 
 Span first_device_lambda(const Unit& unit) {
-    for (const auto& [outline, certain] : unit.files)
-        for (const Function& function : outline->functions)
-            if (certain && function.device_lambda && !function.runs_on_device() && !function.has_unknown_specifier &&
-                (!function.is_template || unit.is_emitted({&unit, outline.get(), &function, function.certain})))
-                return function.device_lambda;
+    for (const FunctionInUnit& function : unit.notable_functions())
+        if (function->device_lambda && !function->runs_on_device() && !function->has_unknown_specifier &&
+            (!function->is_template || unit.is_emitted(function)))
+            return function->device_lambda;
     return {};
 }
 

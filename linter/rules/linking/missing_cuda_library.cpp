@@ -70,16 +70,15 @@ void report(RuleContext& context, const Target& target, const LinkedObject& obje
     const bool is_cmake = context.project.build_system == BuildSystem::cmake;
     const std::string name = is_cmake ? fmt::format("CUDA::{}", api.library == "cuda" ? "cuda_driver" : api.library)
                                       : fmt::format("{}.lib", api.library);
-    Finding& finding =
-        context
-            .report(Severity::error,
-                    target.libraries.origin.is_written() ? target.libraries.origin.span : target.origin.span,
-                    fmt::format("{} {}", target.name, api.library),
-                    fmt::format("{} does not link {}, which {} calls", target.name,
-                                api.comes_in_parts ? std::string(api.title) : name, object.file_name()))
-            .causes(context.configuration.is_windows() ? "the link will fail with LNK2019"
-                                                       : "the link will fail with undefined references")
-            .relate(call.where, call.name->text + " is called");
+    Span where = is_cmake ? target.origin.span : object.source->origin.span;
+    if (target.libraries.origin.is_written()) where = target.libraries.origin.span;
+    Finding& finding = context
+                           .report(Severity::error, where, fmt::format("{} {}", target.name, api.library),
+                                   fmt::format("{} does not link {}, which {} calls", target.name,
+                                               api.comes_in_parts ? std::string(api.title) : name, object.file_name()))
+                           .causes(context.configuration.is_windows() ? "the link will fail with LNK2019"
+                                                                      : "the link will fail with undefined references")
+                           .relate(call.where, call.name->text + " is called");
     if (api.comes_in_parts) {
         finding.advise(fmt::format("link nppc, and the part of {} that has {}", api.title, call.name->text));
         return;

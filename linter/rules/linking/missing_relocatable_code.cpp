@@ -36,17 +36,12 @@ void add_calls_of(const Unit& unit, const Function& declaration, std::vector<Out
 /// Launches in device code, and calls of device functions that the unit declares and does not define.
 std::vector<OutwardCall> outward_calls(const Unit& unit) {
     std::vector<OutwardCall> calls;
-    for (const auto& [outline, certain] : unit.files) {
-        for (const Function& function : outline->functions) {
-            if (!certain || !function.certain || !function.runs_on_device()) continue;
-            if (!function.defined && function.space != Space::kernel && !function.is_template)
-                add_calls_of(unit, function, calls);
-            const auto launch =
-                std::ranges::find_if(function.calls, [](const Call& call) { return call.is_launch() && call.certain; });
-            if (launch != function.calls.end() &&
-                unit.is_reached({&unit, outline.get(), &function}, is_compiled_kernel))
-                calls.push_back({&*launch, function.span_of(*launch)});
-        }
+    for (const FunctionInUnit& function : unit.notable_functions()) {
+        if (!function->runs_on_device()) continue;
+        if (!function->defined) add_calls_of(unit, *function.function, calls);
+        if (const Call* launch = function->first_launch();
+            launch != nullptr && unit.is_reached(function, is_compiled_kernel))
+            calls.push_back({launch, function->span_of(*launch)});
     }
     return calls;
 }

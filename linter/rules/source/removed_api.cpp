@@ -14,8 +14,7 @@ using namespace source;
 struct RemovedUse {
     const RemovedApi* api = nullptr;
     Span where;
-    /// No macro made the name.
-    bool is_written = false;
+    std::optional<Intent> repair;
 };
 
 bool is_device_property(const Scope& scope, const Token* member) {
@@ -33,6 +32,36 @@ bool is_removed_use(const Scope& scope, const Token* token) {
     if (api.kind != RemovedApi::Kind::signature) return api.kind == RemovedApi::Kind::name;
     return token[1].is('(') &&
            std::ssize(split_list(inside(scope.body.tokens, scope.body.index_of(token + 1)))) == api.old_arguments;
+}
+
+/// Asks for the attribute in the place of `properties.member`, of the device that filled `properties`.
+std::optional<Intent> query_attribute(const Scope& scope, const Token* member) {
+    const Token* object = member - 2;
+    const Span span = scope.editable_span(Tokens(object, 3));
+    const auto definition = member[-1].is('.') ? scope.definition_at(object, member->text()) : std::nullopt;
+    const Call* query = definition ? definition->filled_by.call : nullptr;
+    if (!span || query == nullptr || !query->is("cudaGetDeviceProperties") || object[-1].is('&') ||
+        is_assignment(member[1]) || paths::has_extension(span.file->path(), ".c"))
+        return std::nullopt;
+    const Tokens device = scope.arguments_of(*query).back();
+    if (device.size() != 1 || !scope.editable_span(device) || !scope.means_the_same_at(device, member))
+        return std::nullopt;
+    return Intent::replace_text(span, fmt::format("[&] {{ int attribute = 0; return cudaDeviceGetAttribute(&attribute, "
+                                                  "{}, {}) == cudaSuccess ? attribute : 0; }}()",
+                                                  member->word->removed->successor, scope.text_of(device)));
+}
+
+std::optional<Intent> repair_of(const Scope& scope, const Token* token) {
+    const RemovedApi& api = *token->word->removed;
+    if (token->from_macro || api.successor.empty()) return std::nullopt;
+    if (api.kind == RemovedApi::Kind::device_property) return query_attribute(scope, token);
+    return Intent::replace_text(scope.span_of(token), std::string(api.successor));
+}
+
+std::string advice_for(const RemovedApi& api) {
+    if (api.successor.empty()) return std::string(api.advice);
+    return (api.kind == RemovedApi::Kind::device_property ? "ask cudaDeviceGetAttribute for " : "use ") +
+           std::string(api.successor);
 }
 
 void add_references(const Unit& unit, const Outline& outline, std::vector<RemovedUse>& uses) {
@@ -58,9 +87,14 @@ std::vector<RemovedUse> removed_uses(const Unit& unit) {
         if (certain) add_references(unit, *outline, uses);
     for_each_scope(unit, [&](const Scope& scope) {
         if (!scope.function->uses_removed_name) return;
-        for (const Token& token : Tokens(scope.body.tokens).subspan(2))
-            if (token.word->removed != nullptr && token.certain && is_removed_use(scope, &token))
-                uses.push_back({token.word->removed, scope.span_of(&token), !token.from_macro});
+        for (const Token& token : Tokens(scope.body.tokens).subspan(2)) {
+            const RemovedApi* api = token.word->removed;
+            // A macro needs one repair, however often it is used.
+            if (api == nullptr || !token.certain ||
+                (token.from_macro && std::ranges::count(uses, api, &RemovedUse::api) > 0))
+                continue;
+            if (is_removed_use(scope, &token)) uses.push_back({api, scope.span_of(&token), repair_of(scope, &token)});
+        }
     });
     return uses;
 }
@@ -88,7 +122,7 @@ bool may_find_elsewhere(const CompileOptions& options, const Target& target) {
 
 void check(RuleContext& context) {
     for (const TargetSource& compiled : compiled_sources(context)) {
-        for (const auto& [api, where, is_written] : compiled.source.code->analysis<removed_uses>()) {
+        for (const auto& [api, where, repair] : compiled.source.code->analysis<removed_uses>()) {
             if (context.configuration.toolkit.version < api->removed_in) continue;
             const bool is_header = api->kind == RemovedApi::Kind::header;
             // A header out of view may supply the name.
@@ -99,9 +133,8 @@ void check(RuleContext& context) {
                     .report(in_doubt ? Severity::warning : context.toolkit_error(), where, std::string(api->name),
                             message_for(*api))
                     .causes(is_header ? "the compiler will not find the header" : "the file will not compile")
-                    .advise(api->successor.empty() ? std::string(api->advice) : fmt::format("use {}", api->successor));
-            if (is_written && !api->successor.empty())
-                finding.fix(Intent::replace_text(where, std::string(api->successor)));
+                    .advise(advice_for(*api));
+            if (repair) finding.fix(*repair);
         }
     }
 }
@@ -124,7 +157,8 @@ The build stops with "identifier is undefined", "has no member" or "cannot open 
   of `cudaDeviceProp` such as `clockRate`. It also changed the parameters of `cuCtxCreate` and of graph functions.
 
 It is a warning where the toolkit is only assumed. The rule is silent behind a test of the version, for members of
-other structs, and for names that the project declares itself. The fix renames what has a direct successor.
+other structs, and for names that the project declares itself. The fix renames what has a direct successor, and
+asks `cudaDeviceGetAttribute` for a member that has become an attribute.
 )",
         .bad = R"cu(
 args: --toolkit 13.0

@@ -22,7 +22,7 @@ bool reads_last_error(const Call& call) {
 
 /// The calls that run after `call`, or may on the next round of a loop.
 std::span<const Call> calls_after(const Function& function, const Call& call) {
-    std::size_t from = call.at;
+    std::size_t from = call.at + 1;
     if (function.body)
         for (const Block* block : function.body->blocks_around(&function.body->tokens[call.at]))
             if (block->kind == Block::Kind::loop) from = function.body->index_of(block->tokens.data());
@@ -47,9 +47,24 @@ private:
             function.outline->gap_mentions(call.begin, function->end, "check"))
             return true;
         if (depth == deepest_call || !visited_callers_.insert(function->name).second) return false;
-        return std::ranges::any_of(code_.callers_of(function->name), [&](const FunctionInUnit& caller) {
+        const auto callers = code_.callers_of(function->name);
+        if (callers.empty()) return follows_mention(function, depth);
+        return std::ranges::any_of(callers, [&](const FunctionInUnit& caller) {
             const auto first = std::ranges::find(caller->calls, function->name, &Call::name);
             return follows_here_or_in_callers(caller, *first, depth + 1);
+        });
+    }
+
+    /// A function that is named but never called is called through a pointer, as from a table of variants.
+    bool follows_mention(const FunctionInUnit& function, int depth) {
+        return std::ranges::any_of(function.unit->notable_functions(), [&](const FunctionInUnit& user) {
+            if (!user->body || user->runs_on_device()) return false;
+            const auto& tokens = user->body->tokens;
+            const auto mention = std::ranges::find(tokens, function->name, &Token::word);
+            return mention != tokens.end() &&
+                   follows_here_or_in_callers(
+                       user, {.begin = mention->begin, .at = static_cast<std::uint32_t>(mention - tokens.begin())},
+                       depth + 1);
         });
     }
 
@@ -112,9 +127,9 @@ Fault fault_of(const Scope& scope, const Call& launch) {
 
 std::vector<UncheckedLaunch> unchecked_within(const Unit& unit) {
     std::vector<UncheckedLaunch> unchecked;
+    CheckSearch search(unit);
     for_each_scope(unit, [&](const Scope& scope) {
         if (scope.function->runs_on_device()) return;
-        CheckSearch search(unit);
         for (const Call* launch : launches_of(scope))
             if (!search.follows(scope.function, *launch))
                 unchecked.push_back({scope.function, launch, fault_of(scope, *launch)});

@@ -67,6 +67,11 @@ void note_name(Tokens tokens, std::size_t at, Function& function) {
 
 } // namespace
 
+const Call* Function::first_launch() const {
+    const auto launch = std::ranges::find_if(calls, [](const Call& call) { return call.certain && call.is_launch(); });
+    return launch != calls.end() ? &*launch : nullptr;
+}
+
 void Function::read_definition(Tokens definition) {
     defined = true;
     end = definition.back().end;

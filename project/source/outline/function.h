@@ -73,6 +73,9 @@ struct Function {
     }
     [[nodiscard]] Span span_of(const Call& call) const { return {where.file, call.begin, call.end}; }
 
+    /// The first that is certainly compiled; null if there is none.
+    [[nodiscard]] const Call* first_launch() const;
+
     /// Fills in what the body tells. `definition` runs from the parameters to the closing brace.
     void read_definition(Tokens definition);
 };

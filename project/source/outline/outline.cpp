@@ -195,6 +195,13 @@ private:
     Tokens tokens_;
 };
 
+bool is_notable(const Function& function) {
+    if (function.body || function.device_lambda) return true;
+    if (!function.defined) return function.runs_on_device() && function.space != Space::kernel && !function.is_template;
+    return function.runs_on_device() &&
+           std::ranges::any_of(function.calls, [](const Call& call) { return call.name->feature != nullptr; });
+}
+
 std::span<const Outline::Key> keys_named(const std::vector<Outline::Key>& keys, const Word* name) {
     return std::ranges::equal_range(keys, name, {}, &Outline::Key::name);
 }
@@ -217,7 +224,7 @@ Outline Outline::read(const SourceFile& file, Tokens tokens, const std::vector<s
 void Outline::make_indices() {
     for (std::uint32_t i = 0; i < functions.size(); ++i) {
         function_keys_.push_back({functions[i].name, i});
-        has_bodies = has_bodies || functions[i].body != nullptr;
+        if (functions[i].certain && is_notable(functions[i])) notable.push_back(i);
         bool calls_toolkit = false;
         for (const Call& call : functions[i].calls) {
             caller_keys_.push_back({call.name, i});

@@ -32,8 +32,9 @@ struct Outline {
     std::vector<Gap> gaps;
     /// False if the file passed a limit, and so has no functions or globals here.
     bool complete = true;
-    /// Whether any of its functions has a body.
-    bool has_bodies = false;
+    /// The certain functions that a rule may start from: those with a body, a device lambda or a call that needs an
+    /// architecture, and device functions that are only declared.
+    std::vector<std::uint32_t> notable;
     /// The functions that call the runtime or a toolkit library.
     std::vector<std::uint32_t> toolkit_callers;
 

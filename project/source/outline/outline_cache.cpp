@@ -39,11 +39,19 @@ std::vector<std::uint32_t> include_offsets(const ScannedFile& file) {
 
 } // namespace
 
-bool OutlineCache::Variant::fits(const Inclusion& inclusion, const MacroTable& macros) const {
-    return code == inclusion.code && std::ranges::all_of(lookups, [&](const Lookup& lookup) {
-               const Binding binding = macros.find(lookup.name, inclusion.times[lookup.code]);
-               return binding.macro == lookup.macro && (binding.macro == nullptr || binding.exact == lookup.exact);
-           });
+bool OutlineCache::Variant::fits(const Inclusion& inclusion, const MacroTable& macros, const Words& words) {
+    if (code != inclusion.code) return false;
+    if (const std::size_t known = words.macro_count(); known != macros_known) {
+        const auto others = std::ranges::partition(std::span(lookups).subspan(macro_lookups), [](const Lookup& lookup) {
+            return lookup.name->names_macro.load();
+        });
+        macro_lookups = lookups.size() - others.size();
+        macros_known = known;
+    }
+    return std::ranges::all_of(std::span(lookups).first(macro_lookups), [&](const Lookup& lookup) {
+        const Binding binding = macros.find(lookup.name, inclusion.times[lookup.code]);
+        return binding.macro == lookup.macro && (binding.macro == nullptr || binding.exact == lookup.exact);
+    });
 }
 
 OutlineCache::Variant OutlineCache::make_variant(const Inclusion& inclusion, const MacroTable& macros) {
@@ -86,8 +94,8 @@ OutlineCache::Variant OutlineCache::make_variant(const Inclusion& inclusion, con
 std::shared_ptr<const Outline> OutlineCache::outline_of(const Inclusion& inclusion, const MacroTable& macros) {
     Variants& variants = *variants_.get(inclusion.file, [] { return std::make_unique<Variants>(); });
     const std::scoped_lock lock(variants.mutex);
-    for (const Variant& variant : variants.made)
-        if (variant.fits(inclusion, macros)) return variant.outline;
+    for (Variant& variant : variants.made)
+        if (variant.fits(inclusion, macros, words_)) return variant.outline;
     return variants.made.emplace_back(make_variant(inclusion, macros)).outline;
 }
 

@@ -29,8 +29,11 @@ private:
         std::vector<ActiveCode> code;
         std::vector<Lookup> lookups;
         std::shared_ptr<const Outline> outline;
+        /// Few names are ever macros. Those that were when Words knew `macros_known` come first in `lookups`.
+        std::size_t macro_lookups = 0;
+        std::size_t macros_known = 0;
 
-        [[nodiscard]] bool fits(const Inclusion& inclusion, const MacroTable& macros) const;
+        [[nodiscard]] bool fits(const Inclusion& inclusion, const MacroTable& macros, const Words& words);
     };
     struct Variants {
         std::mutex mutex;

@@ -1,7 +1,9 @@
 #include "project/source/preprocessor/directives.h"
 
 #include "project/source/tokens/lexer.h"
+#include "support/paths.h"
 #include "support/strings.h"
+#include "toolkit/toolkit_path.h"
 
 #include <algorithm>
 
@@ -9,6 +11,11 @@ namespace cudagen::source {
 namespace {
 
 constexpr std::size_t most_pieces = 500'000;
+
+bool is_in_toolkit(std::string_view path) {
+    const auto toolkit = parse_toolkit_path(path);
+    return toolkit && toolkit->rest.starts_with("include/");
+}
 
 bool is_digit_separator(std::string_view text, std::size_t at) {
     constexpr std::size_t longest_number = 80;
@@ -168,7 +175,8 @@ private:
 
 } // namespace
 
-ScannedFile::ScannedFile(const SourceFile& source, Words& words) : file(source) {
+ScannedFile::ScannedFile(const SourceFile& source, Words& words)
+    : file(source), folder(words.intern(paths::parent(source.path()))), in_toolkit(is_in_toolkit(source.path())) {
     DirectiveScanner(*this, words).scan();
 }
 

@@ -27,6 +27,10 @@ struct ScannedFile {
     ScannedFile(const SourceFile& source, Words& words);
 
     const SourceFile& file;
+    /// The folder that holds it.
+    const Word* folder;
+    /// It belongs to an installed toolkit, on which no result may depend.
+    bool in_toolkit;
     std::vector<Piece> pieces;
     std::deque<Macro> macros;
     bool pragma_once = false;

@@ -42,4 +42,16 @@ const ScannedFile* SearchPath::find(const Word* header) {
     });
 }
 
+const ScannedFile* HeaderFinder::beside(const ScannedFile& includer, const Word* header) {
+    const auto [entry, is_new] = found_.try_emplace({includer.folder, header});
+    if (is_new) entry->second = files_.find(paths::resolve(includer.folder->text, unquoted(header->text)));
+    return entry->second;
+}
+
+const ScannedFile* HeaderFinder::on(SearchPath& path, const Word* header) {
+    const auto [entry, is_new] = found_.try_emplace({&path, header});
+    if (is_new) entry->second = path.find(header);
+    return entry->second;
+}
+
 } // namespace cudagen::source

@@ -38,6 +38,27 @@ private:
     OnceMap<const Word*, const ScannedFile*> found_;
 };
 
+/// One thread's memory of where headers were found, since every unit asks again and the shared maps take locks.
+class HeaderFinder {
+public:
+    explicit HeaderFinder(ScannedFiles& files) : files_(files) {}
+
+    const ScannedFile* beside(const ScannedFile& includer, const Word* header);
+    const ScannedFile* on(SearchPath& path, const Word* header);
+
+private:
+    /// A folder or a search path, and a header.
+    using Key = std::pair<const void*, const Word*>;
+    struct KeyHash {
+        std::size_t operator()(const Key& key) const {
+            return std::hash<const void*>()(key.first) * 31 + key.second->id;
+        }
+    };
+
+    ScannedFiles& files_;
+    std::unordered_map<Key, const ScannedFile*, KeyHash> found_;
+};
+
 /// The text between the quotes or angle brackets.
 inline std::string_view unquoted(std::string_view text) {
     return text.size() < 2 ? std::string_view() : text.substr(1, text.size() - 2);

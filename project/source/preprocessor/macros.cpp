@@ -5,6 +5,7 @@ namespace cudagen::source {
 std::optional<Macro> Macro::parse(Tokens definition, Words& words) {
     if (definition.empty() || !definition[0].is_name()) return std::nullopt;
     Macro macro{.name = definition[0].word};
+    words.note_macro(macro.name);
     std::size_t at = 1;
     macro.takes_arguments = definition.size() > 1 && definition[1].is('(') && definition[1].begin == definition[0].end;
     if (macro.takes_arguments) {

@@ -7,7 +7,6 @@
 #include "support/paths.h"
 #include "support/strings.h"
 #include "toolkit/api.h"
-#include "toolkit/toolkit_path.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -31,8 +30,8 @@ struct Conditional {
 
 class Preprocessor {
 public:
-    Preprocessor(const Environment& environment, ScannedFiles& files, Words& words, MacroTable& macros)
-        : environment_(environment), files_(files), words_(words), macros_(macros), expander_(macros, words),
+    Preprocessor(const Environment& environment, HeaderFinder& headers, Words& words, MacroTable& macros)
+        : environment_(environment), headers_(headers), words_(words), macros_(macros), expander_(macros, words),
           open_(environment.open) {}
 
     Preprocessed run(const ScannedFile& source) {
@@ -170,19 +169,20 @@ private:
     }
 
     const ScannedFile* find_header(const Word* header) {
-        if (header->text.starts_with('"')) {
-            for (auto includer = stack_.rbegin(); includer != stack_.rend(); ++includer) {
-                const auto folder = paths::parent((*includer)->file.path());
-                if (const ScannedFile* file = files_.find(paths::resolve(folder, unquoted(header->text)))) return file;
-                if (!environment_.searches_includers) break;
-            }
-        }
-        return environment_.search_path->find(header);
+        const bool is_quoted = header->text.starts_with('"');
+        const ScannedFile* file = is_quoted ? headers_.beside(*stack_.back(), header) : nullptr;
+        if (file == nullptr) file = headers_.on(*environment_.search_path, header);
+        // cl.exe looks here before the search path, which matters only where both have a file of that name.
+        for (auto includer = stack_.rbegin();
+             file == nullptr && is_quoted && environment_.searches_includers && includer != stack_.rend(); ++includer)
+            file = headers_.beside(**includer, header);
+        return file;
     }
 
     void include(const ScannedFile& file, const Piece& piece, bool certain) {
         const bool is_literal = !piece.operands.empty() && !piece.operands[0].is_name();
-        const std::vector<Token> operands = is_literal ? piece.operands : expanded(piece.operands);
+        const std::vector<Token> computed = is_literal ? std::vector<Token>() : expanded(piece.operands);
+        const Tokens operands = is_literal ? piece.operands : computed;
         if (operands.empty() || operands[0].kind != Token::Kind::string || !operands[0].certain) {
             lose_sight();
             return;
@@ -190,8 +190,7 @@ private:
         const Token& header = operands[0];
         const std::string_view name = unquoted(header.text());
         const ScannedFile* found = find_header(header.word);
-        // A path to an installed toolkit must not make the result depend on this machine.
-        if (found != nullptr && !parse_toolkit_path(found->file.path())) {
+        if (found != nullptr && !found->in_toolkit) {
             enter(*found, certain);
             return;
         }
@@ -220,7 +219,7 @@ private:
     }
 
     const Environment& environment_;
-    ScannedFiles& files_;
+    HeaderFinder& headers_;
     Words& words_;
     MacroTable& macros_;
     Expander expander_;
@@ -235,9 +234,9 @@ private:
 
 } // namespace
 
-Preprocessed preprocess(const ScannedFile& source, const Environment& environment, ScannedFiles& files, Words& words,
+Preprocessed preprocess(const ScannedFile& source, const Environment& environment, HeaderFinder& headers, Words& words,
                         MacroTable& macros) {
-    return Preprocessor(environment, files, words, macros).run(source);
+    return Preprocessor(environment, headers, words, macros).run(source);
 }
 
 } // namespace cudagen::source

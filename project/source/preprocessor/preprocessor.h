@@ -38,7 +38,7 @@ struct Preprocessed {
 };
 
 /// Runs the directives of a source and of all that it includes. It leaves their history in `macros`.
-Preprocessed preprocess(const ScannedFile& source, const Environment& environment, ScannedFiles& files, Words& words,
+Preprocessed preprocess(const ScannedFile& source, const Environment& environment, HeaderFinder& headers, Words& words,
                         MacroTable& macros);
 
 } // namespace cudagen::source

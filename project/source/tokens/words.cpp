@@ -60,17 +60,23 @@ struct Words::State {
         if (const Word* word = find(bucket.load(std::memory_order_acquire), text)) return word;
         const std::scoped_lock lock(mutex);
         if (const Word* word = find(bucket.load(), text)) return word;
-        Word word{std::string(text), static_cast<std::uint32_t>(nodes.size()),
-                  is_runtime_function(text) ? Role::runtime_function : role, find_removed_api(text),
-                  library_of_function(text)};
-        bucket.store(&nodes.emplace_back(Node{std::move(word), bucket.load()}), std::memory_order_release);
-        return &nodes.back().word;
+        Node& node = nodes.emplace_back();
+        node.word.text = text;
+        node.word.id = static_cast<std::uint32_t>(nodes.size() - 1);
+        node.word.role = is_runtime_function(text) ? Role::runtime_function : role;
+        node.word.removed = find_removed_api(text);
+        node.word.library = library_of_function(text);
+        node.word.feature = find_device_feature(text);
+        node.next = bucket.load();
+        bucket.store(&node, std::memory_order_release);
+        return &node.word;
     }
 
     static constexpr std::size_t bucket_count = std::size_t{1} << 17U;
     std::vector<std::atomic<const Node*>> buckets{bucket_count};
     std::mutex mutex;
     std::deque<Node> nodes;
+    std::atomic<std::size_t> macro_count = 0;
 };
 
 Words::Words() : state_(std::make_unique<State>()) {
@@ -82,5 +88,12 @@ Words::Words() : state_(std::make_unique<State>()) {
 Words::~Words() = default;
 
 const Word* Words::intern(std::string_view text) { return state_->intern(text, Role::none); }
+
+void Words::note_macro(const Word* name) {
+    const std::scoped_lock lock(state_->mutex);
+    if (!name->names_macro.exchange(true)) ++state_->macro_count;
+}
+
+std::size_t Words::macro_count() const { return state_->macro_count; }
 
 } // namespace cudagen::source

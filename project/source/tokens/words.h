@@ -1,11 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
 
 namespace cudagen {
+struct DeviceFeature;
 struct RemovedApi;
 struct LibraryApi;
 } // namespace cudagen
@@ -37,6 +39,9 @@ struct Word {
     Role role = Role::none;
     const RemovedApi* removed = nullptr;
     const LibraryApi* library = nullptr;
+    const DeviceFeature* feature = nullptr;
+    /// Some file or configuration that was read so far defines it.
+    mutable std::atomic<bool> names_macro = false;
 };
 
 /// Owns every Word. Thread-safe.
@@ -48,6 +53,10 @@ public:
     ~Words();
 
     const Word* intern(std::string_view text);
+
+    void note_macro(const Word* name);
+    /// How many words have `names_macro` set.
+    [[nodiscard]] std::size_t macro_count() const;
 
 private:
     struct State;

@@ -86,6 +86,7 @@ static int wrong_direction(const char* which) {
     case 9: note(cudaMemcpy(device, host, size, cudaMemcpyHostToHost)); break;      // finds: copy-direction
     default: break;
     }
+    note(cudaFree(second));
     return marked(device, 1);
 }
 

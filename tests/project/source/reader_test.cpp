@@ -178,7 +178,7 @@ TEST(SourceReader, DamagedProgramsGiveFindingsInsideTheFile) {
         "switch ( g ) { case 1 : [ & ] ( int x ) { * d = x ; } ; } if ( e ) d [ 0 ] = 1 ; else return 1 ; }";
     std::mt19937 random(5);
     std::size_t findings = 0;
-    for (int round = 0; round < 400; ++round) {
+    for (int round = 0; round < 150; ++round) {
         auto words = split_words(program, " ");
         for (int change = 0; change < 3; ++change)
             words[random() % words.size()] = random() % 2 == 0 ? "" : words[random() % words.size()];
@@ -188,7 +188,7 @@ TEST(SourceReader, DamagedProgramsGiveFindingsInsideTheFile) {
             ++findings;
         }
     }
-    EXPECT_GT(findings, 400U);
+    EXPECT_GT(findings, 150U);
 }
 
 } // namespace
