@@ -11,7 +11,7 @@ from test_cases import CASES, read_case
 from tools import REPOSITORY, cmake, nvcc, run, write_tree
 
 # Their rules leave the repair to a person.
-WITHOUT_FIX = {"source-clockrate-removed", "source-printf-on-first-generation", "source-two-dimensional-launch"}
+WITHOUT_FIX = {"source-printf-on-first-generation", "source-two-dimensional-launch"}
 FIXABLE = [case for case in CASES if case.name not in WITHOUT_FIX]
 CMAKE_CASES = [case for case in FIXABLE if (case / "bad/CMakeLists.txt").exists()]
 
