@@ -71,6 +71,7 @@ Evaluation evaluate(const SourceFile& lists, const Setup& setup, FileCache& file
     evaluation.facts = std::move(interpreter.facts);
     evaluation.fatal_messages = std::move(interpreter.fatal_messages);
     evaluation.cuda_switches = std::move(interpreter.cuda_switches);
+    evaluation.rival_switches = std::move(interpreter.rival_switches);
     evaluation.scripts = interpreter.variables.scripts();
     evaluation.named_folders = folders_named_in(evaluation.scripts);
     for (const Directory& directory : interpreter.build.directories)

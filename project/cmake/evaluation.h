@@ -10,6 +10,7 @@ struct Evaluation {
     Facts facts;
     std::vector<FatalMessage> fatal_messages;
     std::vector<std::string> cuda_switches;
+    std::vector<std::string> rival_switches;
     std::vector<const ScriptFile*> scripts;
     /// The folders that it added, and those that it names in `add_subdirectory` commands that did not run.
     std::vector<std::string> entered_folders;

@@ -1,5 +1,7 @@
 #include "project/cmake/platforms.h"
 
+#include "support/paths.h"
+
 #include <algorithm>
 
 namespace cudagen::cmake {
@@ -42,13 +44,13 @@ bool asks_about_system(const Evaluation& evaluation) {
 
 bool is_written_for_other_system(const Evaluation& evaluation) {
     const Configuration& configuration = evaluation.configuration;
+    // The project's own folders lie wherever it was checked out, such as under /home/NAME.
     const std::string& root = evaluation.entered_folders.front();
+    std::string_view home = root;
+    while (std::ranges::count(home, '/') > 2)
+        home = paths::parent(home);
     const auto is_foreign = [&](const Entry& entry) {
-        // The project's own folders lie wherever it was checked out.
-        const bool is_own = entry.text.size() > 1 &&
-                            contains(root, entry.text.substr(0, entry.text.find('/', entry.text.find('/') + 1))) &&
-                            contains(entry.text, "/");
-        return entry.certain && entry.origin.is_written() && !is_own &&
+        return entry.certain && entry.origin.is_written() && !paths::is_inside(entry.text, home) &&
                (configuration.is_windows() ? is_posix_only : is_windows_only)(entry.text);
     };
     const auto has_foreign = [&](const List& list) { return std::ranges::any_of(list.entries, is_foreign); };

@@ -84,10 +84,11 @@ public:
                     dependency.project = result.project.get();
                     dependency.configuration = &configuration;
                 }
-        for (const std::string& name : switched_on_)
-            result.notices.push_back(
-                fmt::format("switched on {0} to reach the CUDA code of {1}; -D {0}=OFF leaves it off", name,
-                            paths::filename(setups_.front().root)));
+        if (switched_on_.empty()) return;
+        const std::string off = switched_off_.empty() ? "" : ", and off " + join_in_words(switched_off_) + ",";
+        result.notices.push_back(fmt::format("switched on {}{} to reach the CUDA code of {}; -D {}=OFF prevents that",
+                                             join_in_words(switched_on_), off, paths::filename(setups_.front().root),
+                                             switched_on_.front()));
     }
 
 private:
@@ -104,18 +105,32 @@ private:
     Evaluation run(Setup setup) const {
         for (const std::string& name : switched_on_)
             setup.definitions.push_back({name, "ON"});
+        for (const std::string& name : switched_off_)
+            setup.definitions.push_back({name, "OFF"});
         return evaluate(lists_, setup, files_, scripts_);
+    }
+
+    [[nodiscard]] bool is_left_to_us(const std::string& name) const {
+        const auto sets_it = [&](const Definition& definition) { return split(definition.name, ':').front() == name; };
+        return std::ranges::none_of(setups_.front().definitions, sets_it) &&
+               std::ranges::count(switched_on_, name) == 0;
+    }
+
+    /// A project may refuse CUDA beside the back end that is its default.
+    Evaluation without_rivals(Evaluation refused) {
+        std::ranges::copy_if(refused.rival_switches, std::back_inserter(switched_off_),
+                             [&](const std::string& name) { return is_left_to_us(name); });
+        if (switched_off_.empty()) return refused;
+        Evaluation trial = run(setups_.front());
+        if (trial.fatal_messages.size() < refused.fatal_messages.size()) return trial;
+        switched_off_.clear();
+        return refused;
     }
 
     [[nodiscard]] std::vector<std::string> candidate_switches(const Evaluation& evaluation) const {
         std::vector<std::string> names = evaluation.cuda_switches;
-        std::erase_if(names, [&](const std::string& name) {
-            const auto sets_it = [&](const Definition& definition) {
-                return split(definition.name, ':').front() == name;
-            };
-            return rank_as_switch(name) == 0 || std::ranges::any_of(setups_.front().definitions, sets_it) ||
-                   std::ranges::count(switched_on_, name) > 0;
-        });
+        std::erase_if(names,
+                      [&](const std::string& name) { return rank_as_switch(name) == 0 || !is_left_to_us(name); });
         std::ranges::stable_sort(names, std::greater(), rank_as_switch);
         constexpr std::size_t most_trials = 4;
         names.resize(std::min(names.size(), most_trials));
@@ -132,7 +147,7 @@ private:
                 switched_on_.push_back(name);
                 Evaluation trial = run(setups_.front());
                 if (trial.compiles_cuda() || (trial.configuration.uses_cuda && !first.configuration.uses_cuda)) {
-                    first = std::move(trial);
+                    first = refuses_configuration(trial, first) ? without_rivals(std::move(trial)) : std::move(trial);
                     return;
                 }
                 switched_on_.pop_back();
@@ -166,6 +181,7 @@ private:
     ScriptCache& scripts_;
     std::vector<Setup> setups_;
     std::vector<std::string> switched_on_;
+    std::vector<std::string> switched_off_;
 };
 
 } // namespace

@@ -19,7 +19,7 @@ constexpr std::string_view irrelevant_commands =
     "cmake_pop_check_state cmake_reset_check_state find_package_message externalproject_add_step "
     "externalproject_add_stepdependencies";
 
-bool concerns_cuda(std::string_view name) { return icontains(name, "cuda") || icontains(name, "arch"); }
+bool concerns_cuda(std::string_view name) { return icontains(name, "cuda") || icontains(name, "architecture"); }
 
 /// Helpers such as rapids_cuda_init_architectures() choose the architectures.
 void forget_default_architectures(Interpreter& interpreter, const std::string& cause) {

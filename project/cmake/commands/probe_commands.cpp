@@ -14,7 +14,8 @@ void run_program(Interpreter& interpreter, const Call& call) {
 
 void run_try(Interpreter& interpreter, const Call& call) {
     for (std::size_t at = 0; at < (call.command.name == "try_run" ? 2 : 1); ++at)
-        interpreter.variables.cache.set(call[at], Text::unknown(call.command.name + "()", call.origin()));
+        if (interpreter.variables.cache.text(call[at]).origin().kind != Origin::Kind::command_line)
+            interpreter.variables.cache.set(call[at], Text::unknown(call[at], call.origin()));
     run_program(interpreter, call);
 }
 

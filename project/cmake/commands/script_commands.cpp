@@ -4,6 +4,8 @@
 #include "project/cmake/values/partial.h"
 #include "support/paths.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace cudagen::cmake {
@@ -18,10 +20,23 @@ std::optional<MinimumVersion> read_version_range(const Text& range) {
     return MinimumVersion{*lower, *upper, range.origin()};
 }
 
+void apply_policy_version(Interpreter& interpreter, Version version) {
+    interpreter.policies.set_version(version);
+    for (const Policy policy : {Policy::option_honours_variable, Policy::msvc_runtime_property,
+                                Policy::cuda_architectures, Policy::cache_keeps_variable, Policy::find_cuda_removed}) {
+        const Text& chosen = interpreter.variables.scope().text(
+            fmt::format("CMAKE_POLICY_DEFAULT_CMP{:04}", static_cast<std::size_t>(policy)));
+        if (!chosen.empty() && !interpreter.policies.is_new(policy))
+            interpreter.policies.set(policy, chosen.str() == "NEW");
+    }
+}
+
 void run_minimum_required(Interpreter& interpreter, const Call& call) {
-    const auto minimum = read_version_range(call.text(1));
+    auto minimum = read_version_range(call.text(1));
     if (!minimum) return;
-    interpreter.policies.set_version(minimum->policies);
+    const auto floor = Version::parse(interpreter.variables.str("CMAKE_POLICY_VERSION_MINIMUM"));
+    minimum->policies = std::max(minimum->policies, floor.value_or(Version{}));
+    apply_policy_version(interpreter, minimum->policies);
     interpreter.variables.define("CMAKE_MINIMUM_REQUIRED_VERSION", minimum->version.str());
     if (interpreter.is_certain() && !interpreter.is_version_guarded())
         interpreter.facts.minimum_versions.push_back(*minimum);
@@ -34,7 +49,7 @@ void run_policy(Interpreter& interpreter, const Call& call) {
     } else if (call[0] == "GET" && policy) {
         interpreter.variables.define(call[2], interpreter.policies.state(*policy));
     } else if (const auto range = read_version_range(call.text(1)); range && call[0] == "VERSION") {
-        interpreter.policies.set_version(range->policies);
+        apply_policy_version(interpreter, range->policies);
     } else if (call[0] == "PUSH") {
         interpreter.saved_policies.push_back(interpreter.policies);
     } else if (call[0] == "POP" && !interpreter.saved_policies.empty()) {

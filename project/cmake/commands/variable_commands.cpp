@@ -216,6 +216,7 @@ void declare_option(Interpreter& interpreter, const Text& name, std::string_view
     if (value.known() && !is_one_of(value.str(), {"ON", "OFF"}))
         value = Text(is_true_constant(value.str()) ? "ON" : "OFF", value.origin());
     if (value.str() == "OFF") observe_switch_off(interpreter, name.str(), description);
+    else observe_option_on(interpreter, name.str());
     variables.set_cache_default(name.str(), std::move(value));
 }
 

@@ -47,6 +47,24 @@ CompiledTarget add_target(Interpreter& interpreter, LinkGraph& graph, const Decl
     return compiled;
 }
 
+/// Rules pass over a target that may not exist, and the user should know.
+void note_uncertain_targets(const Build& build, const CompiledTargets& compiled, Configuration& configuration) {
+    std::map<std::string, std::vector<std::string>> names_by_cause;
+    for (const DeclaredTarget& target : build.targets) {
+        const auto found = compiled.find(&target);
+        if (found == compiled.end()) continue;
+        if (const Target& model = configuration.targets[found->second.index]; !model.certain && model.compiles_cuda())
+            names_by_cause[target.doubt].push_back(model.name);
+    }
+    for (const auto& [cause, names] : names_by_cause) {
+        const std::string others = names.size() > 1 ? " and " + count_of(names.size() - 1, "other target") : "";
+        const std::string remedy =
+            std::ranges::all_of(cause, is_word_char) ? "; settle it with -D " + cause + "=VALUE" : "";
+        configuration.unchecked.push_back(
+            {names.front() + others + " may not be built, depending on " + cause + remedy});
+    }
+}
+
 Setting<bool> is_optimised(const Directory& top) {
     const Text& type = top.variables.text("CMAKE_BUILD_TYPE");
     if (!type.known()) return {std::nullopt, type.origin()};
@@ -76,6 +94,7 @@ Configuration generate_configuration(Interpreter& interpreter) {
         interpreter.budget.move_to(target.origin.statement);
         if (compiled.contains(&target)) add_link(interpreter, graph, compiled, target, configuration.targets);
     }
+    note_uncertain_targets(build, compiled, configuration);
     const auto lists_cuda_file = [](const Target& target) {
         return std::ranges::any_of(target.sources, [](const Source& source) { return source.path.ends_with(".cu"); });
     };

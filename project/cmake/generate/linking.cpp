@@ -88,9 +88,10 @@ private:
         if (link.target != nullptr) {
             if (!link.target->imported || link.target->kind == TargetKind::interface_library) return;
             const Text& file = link.target->properties.text("IMPORTED_LOCATION");
-            libraries_.push_back(file.empty()
-                                     ? Item{Text::unknown("the target " + link.target->name, item.text.origin()), "?"}
-                                     : Item{item_of(file).text, item.doubt});
+            libraries_.push_back(
+                file.empty()
+                    ? Item{Text::unknown("the target " + link.target->name, item.text.origin()), link.target->name}
+                    : Item{item_of(file).text, item.doubt});
         } else if (is_toolkit_target(link)) {
             const Origin implied = Origin::toolkit_default_at(item.text.origin().span);
             libraries_.push_back(item);
@@ -194,8 +195,11 @@ private:
             origin = own_.resolves_device_symbols.origin;
         } else {
             const Truth is_linked = target_.kind == TargetKind::unknown ? Truth::unknown : truth(model_.is_linked());
-            runs = both(both(runs, links_cuda),
-                        both(is_linked, either(as_truth(own_.separable), links_unresolved_library())));
+            // Even a static library runs one for the libraries that it links, unless it is separable itself.
+            const Truth separable = as_truth(own_.separable);
+            const Truth needed =
+                either(both(separable, is_linked), both(negation(separable), links_unresolved_library()));
+            runs = both(both(runs, links_cuda), needed);
             if (own_.separable.is(true)) origin = own_.separable.origin;
         }
         if (runs == Truth::no && target_.directory->properties.find(hidden::exposed) != nullptr) runs = Truth::unknown;

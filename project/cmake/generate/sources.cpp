@@ -104,6 +104,10 @@ private:
     Compiler cuda_compiler(Source& source) {
         const Truth enabled = has_cuda_language(directory_);
         if (enabled == Truth::no && build_.custom_inputs.contains(source.path)) return Compiler::custom;
+        // Clang takes other flags than nvcc, and nothing here knows them.
+        if (enabled != Truth::no &&
+            contains(paths::filename(directory_.variables.text("CMAKE_CUDA_COMPILER").str()), "clang"))
+            return Compiler::custom;
         const bool may_be_enabled = directory_.properties.find(hidden::exposed) != nullptr;
         if (enabled == Truth::unknown || (enabled == Truth::no && may_be_enabled)) source.certain = false;
         if (enabled == Truth::no && !may_be_enabled) return Compiler::none;

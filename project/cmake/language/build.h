@@ -64,6 +64,8 @@ struct DeclaredTarget {
     Table properties;
     /// For Registry::is_present().
     std::string key;
+    /// The unknown condition that it was declared under, if any.
+    std::string doubt;
 
     /// Also those that CMake computes, such as TYPE; nothing for one that is not set.
     [[nodiscard]] std::optional<Value> property(std::string_view wanted) const;

@@ -171,7 +171,7 @@ Interpreter::Flow Interpreter::run_while(const Script& script, std::size_t index
     }
     if (flow.may(Flow::goes_on)) {
         // How often it runs from here on is not known, so one more round stands for them all.
-        journal.begin_branch();
+        journal.begin_branch(verdict.cause);
         flow.ways |= run_round().ways;
         journal.blur(journal.end_branch(), verdict.cause);
         jump_cause_ = verdict.cause;

@@ -22,9 +22,12 @@ void freeze_build_variables(Table& variables) {
         variables.detach(flags);
         variables.detach(flags + type);
     }
-    for (const char* name : {"CMAKE_BUILD_TYPE", "CMAKE_CUDA_COMPILER_LOADED", "CMAKE_CUDA_HOST_COMPILER",
-                             "CMAKE_INCLUDE_CURRENT_DIR", "CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES"})
+    for (const char* name :
+         {"CMAKE_BUILD_TYPE", "CMAKE_CUDA_COMPILER_LOADED", "CMAKE_CUDA_HOST_COMPILER", "CMAKE_INCLUDE_CURRENT_DIR",
+          "CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES", "CMAKE_CUDA_COMPILER", "CMAKE_C_COMPILER_VERSION",
+          "CMAKE_CXX_COMPILER_VERSION", "CMAKE_CUDA_COMPILER_VERSION"})
         variables.detach(name);
+    variables.orphan();
 }
 
 } // namespace
@@ -45,7 +48,7 @@ bool Interpreter::Sequence::add(Flow step) {
         jumps_ |= step.ways & ~Flow::goes_on;
         last_ = {};
         causes_.push_back(interpreter_.jump_cause_);
-        interpreter_.journal.begin_branch();
+        interpreter_.journal.begin_branch(causes_.back());
     }
     return step.may(Flow::goes_on);
 }
@@ -116,7 +119,7 @@ Interpreter::Flow Interpreter::run_script(const ScriptFile& file, bool own_polic
     };
     move_to(file.source->path());
     const Flow flow = run_range(file.script, 0, file.script.commands.size());
-    move_to(outer_file.empty() || file.source->path().ends_with("/CMakeLists.txt") ? file.source->path() : outer_file);
+    move_to(outer_file.empty() ? file.source->path() : outer_file);
     macro_arguments_ = outer_arguments;
     if (own_policy_scope) policies = outer_policies;
     return flow.landed(Flow::returns | Flow::breaks | Flow::continues);
@@ -207,10 +210,10 @@ Interpreter::Flow Interpreter::fork(std::string_view cause, const std::function<
                                     const std::function<Flow()>& other) {
     const Nesting nesting(*this, Nesting::Kind::block);
     const Span where = command_;
-    journal.begin_branch();
+    journal.begin_branch(cause);
     const Flow first = one();
     const Journal::Changes first_changes = journal.end_branch();
-    journal.begin_branch();
+    journal.begin_branch(cause);
     const Flow second = other();
     const Journal::Changes second_changes = journal.end_branch();
     if (first.ways == 0 && second.ways == 0) {

@@ -46,6 +46,8 @@ public:
     std::vector<FatalMessage> fatal_messages;
     /// Switches that were found off, and may stand between the defaults and the CUDA code.
     std::vector<std::string> cuda_switches;
+    /// Options that are on and choose a back end other than CUDA.
+    std::vector<std::string> rival_switches;
     /// The files that were named but could not be read.
     std::vector<std::string> missing_files;
 

@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::string_view architectures_variable = "CMAKE_CUDA_ARCHITECTURES";
 
+constexpr std::size_t most_switches = 100;
+
 struct SettingSince {
     std::string_view name;
     Version since;
@@ -145,10 +147,17 @@ void observe_ignored_cache_default(Interpreter& interpreter, const Call& call) {
 }
 
 void observe_switch_off(Interpreter& interpreter, std::string_view name, std::string_view description) {
-    constexpr std::size_t most_switches = 100;
-    const bool concerns_cuda = icontains(name, "CUDA") || icontains(name, "GPU") || icontains(name, "CUBLAS") ||
-                               icontains(name, "NVIDIA") || contains(description, "CUDA");
+    const bool concerns_cuda = icontains(name, "CUDA") || istarts_with(name, "GPU") || icontains(name, "_GPU") ||
+                               icontains(name, "CUBLAS") || icontains(name, "NVIDIA") || contains(description, "CUDA");
     if (concerns_cuda && interpreter.cuda_switches.size() < most_switches) add_unique(interpreter.cuda_switches, name);
+}
+
+void observe_option_on(Interpreter& interpreter, std::string_view name) {
+    const auto is_rival = [](std::string_view word) {
+        return is_one_of_ignoring_case(word, {"HIP", "ROCM", "AMD", "OPENCL", "SYCL", "METAL", "ONLY"});
+    };
+    if (interpreter.rival_switches.size() < most_switches && std::ranges::any_of(split_words(name, "_-"), is_rival))
+        add_unique(interpreter.rival_switches, name);
 }
 
 void observe_assignment(Interpreter& interpreter, const Call& call, std::size_t name_index) {

@@ -19,6 +19,7 @@ VersionTest classify_version_test(const Script& script, std::size_t index);
 void observe_decision(Interpreter& interpreter, const Script& script, std::size_t index, bool taken);
 /// A variable was tested or declared, and is off.
 void observe_switch_off(Interpreter& interpreter, std::string_view name, std::string_view description = {});
+void observe_option_on(Interpreter& interpreter, std::string_view name);
 /// A variable is assigned by the project; the first argument from `name_index` on is its name.
 void observe_assignment(Interpreter& interpreter, const Call& call, std::size_t name_index);
 /// A `set(… CACHE …)` has no effect, since the entry is there already.

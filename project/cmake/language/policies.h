@@ -23,7 +23,6 @@ enum class Policy : std::size_t {
     msvc_no_rtti_flag = 117,
     foreach_restores_unset = 124,
     cache_keeps_variable = 126,
-    full_dependent_option_syntax = 127,
     find_cuda_removed = 146,
     empty_keyword_values = 174,
     regex_anchors_once = 186,

@@ -8,8 +8,9 @@ Table::Table(Journal& journal, Table* parent, const Table* fallback)
     : journal_(journal), parent_(parent), fallback_(fallback), born_(++journal.clock_) {}
 
 const Table::Slot* Table::slot_of(std::string_view name) const {
+    const Key key{name, StringHash()(name)};
     for (const Table* table = this; table != nullptr; table = table->parent_)
-        if (const auto found = table->slots_.find(name); found != table->slots_.end() && found->second.bound)
+        if (const auto found = table->slots_.find(key); found != table->slots_.end() && found->second.bound)
             return &found->second;
     return nullptr;
 }

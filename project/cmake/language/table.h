@@ -55,6 +55,8 @@ public:
     void copy(std::string_view name, const Table& source, std::string_view source_name);
     /// Keeps the present value, whatever later happens in the parent.
     void detach(std::string_view name) { write(name, lookup(name, false)); }
+    /// Forgets the parent, which may be gone before this table is.
+    void orphan() { parent_ = nullptr; }
 
 private:
     friend class Journal;
@@ -68,6 +70,18 @@ private:
     };
     using Named = std::pair<const std::string, Slot>;
 
+    /// A name that is hashed once for the whole chain of scopes.
+    struct Key {
+        std::string_view name;
+        std::size_t hash;
+
+        friend bool operator==(const Key& key, const std::string& other) { return key.name == other; }
+    };
+    struct KeyHash : StringHash {
+        using StringHash::operator();
+        std::size_t operator()(const Key& key) const { return key.hash; }
+    };
+
     [[nodiscard]] const Slot* slot_of(std::string_view name) const;
     [[nodiscard]] const Shared& lookup(std::string_view name, bool with_fallback) const;
     Slot& open(std::string_view name);
@@ -77,7 +91,7 @@ private:
     Table* parent_;
     const Table* fallback_;
     std::size_t born_;
-    NameMap<Slot> slots_;
+    std::unordered_map<std::string, Slot, KeyHash, std::equal_to<>> slots_;
 };
 
 /// Records what is written inside a branch, to take it back and to merge it.
@@ -93,7 +107,9 @@ public:
     explicit Journal(Budget& budget) : budget_(budget) {}
 
     [[nodiscard]] std::size_t depth() const { return branches_.size(); }
-    void begin_branch() { branches_.push_back({++clock_, {}}); }
+    /// What the outermost branch depends on; empty outside any.
+    [[nodiscard]] std::string first_cause() const { return branches_.empty() ? "" : branches_.front().cause; }
+    void begin_branch(std::string_view cause) { branches_.push_back({++clock_, std::string(cause), {}}); }
     /// Restores every table that is older than the branch, and returns what the branch had made of them.
     Changes end_branch();
 
@@ -107,6 +123,7 @@ private:
 
     struct Branch {
         std::size_t born;
+        std::string cause;
         Changes before;
     };
 

@@ -36,6 +36,7 @@ DeclaredTarget& declare_target(Interpreter& interpreter, const Call& call, Targe
     target.origin = {call.command.arguments.empty() ? call.command.span : call.command.arguments[0].span,
                      call.command.span};
     target.directory = &interpreter.directory();
+    target.doubt = interpreter.journal.first_cause();
     target.policies = interpreter.policies;
     target.key = interpreter.build.target_names.add(target.name, &target);
     if (imported) return target;

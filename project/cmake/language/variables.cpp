@@ -24,6 +24,8 @@ bool Variables::may_be_set_elsewhere(std::string_view name) const {
             return !name.starts_with("CUDA_") || !assigned_.contains(name);
     if (assigned_.contains(name)) return false;
     const auto starts_name = [&](const std::string& package) { return istarts_with(name, package + '_'); };
+    const auto overrides = [&](const ScriptFile* file) { return file->overrides.contains(name); };
+    if (!looks_like_package_result(name) && std::ranges::any_of(scripts_, overrides)) return false;
     return !exposure_.empty() || (!packages_.empty() && looks_like_package_result(name)) ||
            std::ranges::any_of(packages_, starts_name);
 }

@@ -138,7 +138,7 @@ void run_wrap_sources(Interpreter& interpreter, const Call& call) {
 void run_cuda_include_directories(Interpreter& interpreter, const Call& call) {
     for (const Text& folder : call.arguments)
         interpreter.variables.scope().append("CUDA_NVCC_INCLUDE_DIRS_USER",
-                                             absolute_path(interpreter.directory().source, folder));
+                                             absolute_path(interpreter.directory().binary, folder));
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "project/cmake/modules/modules.h"
 #include "project/cmake/modules/toolkit_layout.h"
 #include "project/cmake/values/partial.h"
+#include "support/paths.h"
 #include "toolkit/host_compilers.h"
 #include "toolkit/toolkit_path.h"
 
@@ -35,6 +36,18 @@ void describe_target_system(Interpreter& interpreter) {
     define_all(variables, "CMAKE_SIZEOF_VOID_P=8 CMAKE_CROSSCOMPILING=FALSE CMAKE_CFG_INTDIR=.");
     variables.set_cache_default("CMAKE_INSTALL_PREFIX", Text::unknown("CMAKE_INSTALL_PREFIX", {}));
     interpreter.build.sets_c_runtime = interpreter.policies.is_new(Policy::msvc_runtime_property);
+    const std::string toolchain = paths::resolve(interpreter.setup.root, variables.str("CMAKE_TOOLCHAIN_FILE"));
+    // vcpkg's only tells find_package where to look.
+    if (const SourceFile* file = toolchain.ends_with("/vcpkg.cmake") ? nullptr : interpreter.files.load(toolchain))
+        interpreter.run_file(*file);
+}
+
+/// Empty for a language other than C, C++ and CUDA.
+std::string compiler_for(const Interpreter& interpreter, std::string_view language) {
+    if (language == "CUDA") return nvcc_file(interpreter);
+    if (language != "C" && language != "CXX") return {};
+    if (interpreter.setup.is_windows()) return "cl.exe";
+    return language == "C" ? "cc" : "c++";
 }
 
 /// A recent compiler that the toolkit accepts.
@@ -42,9 +55,7 @@ void describe_host_compiler(Interpreter& interpreter, const std::string& languag
     Variables& variables = interpreter.variables;
     const Toolkit& toolkit = nearest_toolkit(interpreter.build.toolkit.version);
     const std::string prefix = "CMAKE_" + language + "_";
-    if (variables.scope().find(prefix + "COMPILER") == nullptr)
-        variables.cache.set(prefix + "COMPILER",
-                            Text(interpreter.setup.is_windows() ? "cl.exe" : (language == "C" ? "cc" : "c++"), {}));
+    variables.set_cache_default(prefix + "COMPILER", Text(compiler_for(interpreter, language), {}));
     if (interpreter.setup.is_windows()) {
         const Toolset& toolset = newest_toolset_for(toolkit);
         const int msvc = std::min(toolset.max_msvc, toolkit.max_msvc);
@@ -145,7 +156,8 @@ void describe_cuda_compiler(Interpreter& interpreter, const Span& where) {
                            interpreter.setup.is_windows() ? "MSVC" : "GNU"));
     if (interpreter.setup.is_windows()) variables.define("MSVC", "1");
     for (const char* name :
-         {"CMAKE_CUDA_ARCHITECTURES_NATIVE", "CMAKE_CUDA_ARCHITECTURES_ALL", "CMAKE_CUDA_ARCHITECTURES_ALL_MAJOR"})
+         {"CMAKE_CUDA_HOST_COMPILER_VERSION", "CMAKE_CUDA_SIMULATE_VERSION", "CMAKE_CUDA_ARCHITECTURES_NATIVE",
+          "CMAKE_CUDA_ARCHITECTURES_ALL", "CMAKE_CUDA_ARCHITECTURES_ALL_MAJOR"})
         variables.set(name, Text::unknown(name, {}));
     if (interpreter.build.properties.find("<enabled> CUDA") == nullptr) choose_default_architecture(interpreter, where);
 }
@@ -201,7 +213,8 @@ void run_project(Interpreter& interpreter, const Call& call) {
 void run_check_language(Interpreter& interpreter, const Call& call) {
     const std::string name = "CMAKE_" + call[0] + "_COMPILER";
     if (call[0] == "CUDA") settle_toolkit(interpreter, call.command.span);
-    interpreter.variables.set_cache_default(name, Text(call[0] == "CUDA" ? nvcc_file(interpreter) : "NOTFOUND", {}));
+    const std::string compiler = compiler_for(interpreter, call[0]);
+    interpreter.variables.set_cache_default(name, compiler.empty() ? Text::unknown(name, {}) : Text(compiler, {}));
 }
 
 } // namespace

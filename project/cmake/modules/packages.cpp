@@ -15,7 +15,7 @@ namespace {
 
 void set_found(Variables& variables, const std::string& package, bool certainly) {
     for (const std::string& name : {package + "_FOUND", to_upper(package) + "_FOUND"})
-        variables.set(name, certainly ? Text("TRUE", {}) : Text::unknown("whether " + package + " is installed", {}));
+        variables.set(name, certainly ? Text("TRUE", {}) : Text::unknown(package + "_FOUND", {}));
 }
 
 /// False if the toolkit is older than the call asks for, and the call does not insist.
@@ -89,8 +89,9 @@ void find_other_package(Interpreter& interpreter, const Call& call) {
     } else if (!find_system_package(interpreter, name)) {
         variables.expect_package(name);
         if (name == "Torch" || name == "Caffe2") load_torch(interpreter, call);
-        if (is_set(variables.scope().find(name + "_FOUND")) != Truth::yes || required)
-            set_found(variables, name, required);
+        const Value* known = variables.scope().find(name + "_FOUND");
+        const bool found = required || (known != nullptr && truth_of(known->text.str()) == Truth::yes);
+        if (found || is_set(known) != Truth::yes) set_found(variables, name, found);
     }
 }
 
@@ -143,14 +144,26 @@ void run_get_external_property(Interpreter& interpreter, const Call& call) {
         interpreter.variables.set(name.str(), call.unknown_result());
 }
 
+/// `pybind11_add_module` and its kin make a module library that links the package's own targets.
+void run_add_python_module(Interpreter& interpreter, const Call& call) {
+    Call add{call.command, {call.text(0), call.result("MODULE")}};
+    const auto is_source = [](const Text& word) { return !word.known() || contains(word.str(), "."); };
+    std::ranges::copy_if(call.from(1), std::back_inserter(add.arguments), is_source);
+    interpreter.invoke("_add_library", add);
+    interpreter.invoke(
+        "_target_link_libraries",
+        {call.command,
+         {call.text(0), call.result("PRIVATE"), Text("Python::Module", Origin::build_default_at(call.command.span))}});
+}
+
 } // namespace
 
 bool is_unrelated_package(std::string_view name) {
-    return is_one_of_ignoring_case(name, {"Threads",      "OpenMP",    "OpenGL",        "GLEW",    "GLUT",
-                                          "X11",          "Vulkan",    "ZLIB",          "PNG",     "JPEG",
-                                          "TIFF",         "GTest",     "Catch2",        "fmt",     "Boost",
-                                          "Eigen3",       "Git",       "Doxygen",       "Python",  "Python3",
-                                          "PythonInterp", "PkgConfig", "nlohmann_json", "OpenSSL", "glm"});
+    return is_one_of_ignoring_case(
+        name, {"Threads",   "OpenMP",        "OpenGL",   "GLEW",     "GLUT",    "X11",     "Vulkan",
+               "ZLIB",      "PNG",           "JPEG",     "TIFF",     "GTest",   "Catch2",  "fmt",
+               "Boost",     "Eigen3",        "Git",      "Doxygen",  "Python",  "Python3", "PythonInterp",
+               "PkgConfig", "nlohmann_json", "pybind11", "nanobind", "OpenSSL", "glm"});
 }
 
 void load_cuda_toolkit_package(Interpreter& interpreter, const Call& call) {
@@ -179,6 +192,7 @@ void add_package_commands(CommandTable& table) {
     table["find_package"] = table["find_dependency"] = run_find_package;
     table["find_package_handle_standard_args"] = run_handle_standard_args;
     table["pkg_check_modules"] = table["pkg_search_module"] = run_pkg_config;
+    table["pybind11_add_module"] = table["nanobind_add_module"] = run_add_python_module;
     table["fetchcontent_declare"] = [](Interpreter&, const Call&) {};
     table["fetchcontent_makeavailable"] = table["fetchcontent_populate"] = run_fetch;
     table["fetchcontent_getproperties"] = run_get_fetch_properties;

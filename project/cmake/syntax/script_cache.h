@@ -13,7 +13,9 @@ struct ScriptFile {
     Script script;
     /// The variables that it assigns by name, on whichever branch.
     std::unordered_set<std::string_view> assigned;
-    /// Likewise the targets that it declares.
+    /// The variables that it uses if they are set, and otherwise does without: `if(X) … ${X} … else()`.
+    std::unordered_set<std::string_view> overrides;
+    /// The targets that it declares by name.
     std::unordered_set<std::string_view> targets;
 
     explicit ScriptFile(const SourceFile& file);

@@ -1,0 +1,21 @@
+enable_language(CUDA)
+
+add_library(whole STATIC a.cu)
+add_library(separable STATIC a.cu)
+add_library(resolved STATIC a.cu)
+add_library(objects OBJECT a.cu)
+add_library(module SHARED a.cu)
+add_executable(own a.cu)
+add_executable(declined a.cu)
+set_target_properties(separable resolved objects module own declined PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+set_target_properties(resolved PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS ON)
+set_target_properties(declined PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS OFF CUDA_RUNTIME_LIBRARY None)
+
+add_library(between STATIC b.cpp)
+target_link_libraries(between PRIVATE separable)
+
+foreach(library whole separable resolved objects module between)
+  add_executable(with_${library} b.cpp)
+  target_link_libraries(with_${library} PRIVATE ${library})
+endforeach()
+add_executable(with_listed_objects b.cpp $<TARGET_OBJECTS:objects>)
