@@ -17,8 +17,9 @@ std::optional<char32_t> numbered_character(std::string_view digits) {
     const bool hexadecimal = digits.starts_with('x');
     if (hexadecimal) digits.remove_prefix(1);
     std::uint32_t number = 0;
-    const char* const last = digits.data() + digits.size();
-    const auto [end, error] = std::from_chars(digits.data(), last, number, hexadecimal ? 16 : 10);
+    const char* const first = digits.data();
+    const char* const last = first + digits.size();
+    const auto [end, error] = std::from_chars(first, last, number, hexadecimal ? 16 : 10);
     const bool is_control = number < 0x20 && number != '\t' && number != '\n' && number != '\r';
     const bool is_surrogate = number >= 0xD800 && number <= 0xDFFF;
     if (error != std::errc{} || end != last || is_surrogate || number > 0x10FFFF) return std::nullopt;

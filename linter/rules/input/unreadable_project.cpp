@@ -23,7 +23,7 @@ The project, or a file that it imports, is not well-formed. MSBuild stops with M
 with a parse error. The other projects are still checked.
 
 The limits are 64 MiB a file, XML 100 deep, imports and calls 200 deep, 16 MiB for one value, and 10 million
-CMake commands a configuration.
+steps of CMake a configuration.
 )",
         .bad = R"(
 --- App.vcxproj

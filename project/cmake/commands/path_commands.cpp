@@ -78,8 +78,8 @@ PathPart changed_path(const std::string& path, std::string_view verb, const Keyw
     const std::string input = join_list(inputs, "").str();
     const std::string base = keywords.has("BASE_DIRECTORY") ? keywords.one("BASE_DIRECTORY").str() : source;
     const std::string_view name = last_element(path);
-    const std::string folder = path.substr(0, path.size() - name.size());
-    const std::string bare = folder + std::string(name.substr(0, extension_offset(name, keywords.has("LAST_ONLY"))));
+    std::string folder = path.substr(0, path.size() - name.size());
+    std::string bare = folder + std::string(name.substr(0, extension_offset(name, keywords.has("LAST_ONLY"))));
     if (verb == "APPEND") return appended(path, inputs);
     if (verb == "APPEND_STRING") return path + input;
     if (verb == "REMOVE_FILENAME") return folder;

@@ -50,8 +50,10 @@ private:
         at_ += 2;
         const Text name = read(":>");
         Texts parameters;
-        while (at_ < chars_.size() && chars_[at_++] != '>')
+        while (at_ < chars_.size()) {
+            if (chars_[at_++] == '>') break;
             parameters.push_back(read(",>"));
+        }
         origin_ = text_.origin_at(begin);
         Text value = chars_[at_ - 1] == '>' ? apply(name, parameters) : text_.substr(begin);
         context_.interpreter.budget.spend_on(value);

@@ -116,14 +116,13 @@ private:
         const auto rest = [&](std::size_t length) { return Item{argument.text.substr(length), argument.doubt}; };
         const std::string option =
             word.size() > 1 && (word[0] == '/' || word[0] == '-') ? to_lower(word.substr(1)) : "";
-        if (word.starts_with("-l") && !option.starts_with("libpath:")) libraries_.push_back(argument);
-        else if (word.starts_with("-L") && !option.starts_with("libpath:") && word.size() > 2)
-            folders_.push_back(rest(2));
-        else if (option.starts_with("libpath:")) folders_.push_back(rest(9));
+        if (option.starts_with("libpath:")) folders_.push_back(rest(9));
+        else if (word.starts_with("-L") && word.size() > 2) folders_.push_back(rest(2));
         else if (option.starts_with("nodefaultlib:")) model_.ignored_libraries.add(rest(14).marked());
         else if (option == "nodefaultlib")
             model_.ignored_libraries.add({"*", argument.text.origin()}, argument.certain());
-        else if (is_one_of(paths::extension(word), {".lib", ".a", ".so"})) libraries_.push_back(argument);
+        else if (word.starts_with("-l") || is_one_of(paths::extension(word), {".lib", ".a", ".so"}))
+            libraries_.push_back(argument);
         else if (!word.empty()) model_.link_arguments.add(argument.marked());
         if (word.starts_with(marker_open)) open(argument.doubt);
     }

@@ -14,7 +14,7 @@ public:
     Expander(Interpreter& interpreter, const MacroArguments* macro, const Origin& origin, std::string_view text)
         : interpreter_(interpreter), macro_(macro), origin_(origin), text_(text) {
         const std::string_view written = text_of(origin.span);
-        const std::less_equal<const char*> not_after;
+        const std::less_equal<> not_after;
         in_file_ = not_after(written.data(), text.data()) &&
                    not_after(text.data() + text.size(), written.data() + written.size());
     }

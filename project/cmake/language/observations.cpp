@@ -75,8 +75,8 @@ bool can_precede_enabling(const Script& script, std::size_t first, std::size_t l
         if (!fits || !std::ranges::all_of(command.arguments, is_fixed)) return false;
     }
     const int depth = script.commands[first].depth;
-    for (std::size_t at = first; at-- > 0 && script.commands[at].depth >= depth;)
-        if (script.commands[at].span == enabling) return script.commands[at].depth == depth;
+    for (std::size_t after = first; after > 0 && script.commands[after - 1].depth >= depth; --after)
+        if (script.commands[after - 1].span == enabling) return script.commands[after - 1].depth == depth;
     return false;
 }
 

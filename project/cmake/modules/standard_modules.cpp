@@ -65,8 +65,8 @@ bool include_standard_module(Interpreter& interpreter, std::string_view name, co
     else if (name == "CTest") declare_option(interpreter, call.result("BUILD_TESTING"), "", call.result("ON"));
     else if (name == "FindCUDAToolkit") load_cuda_toolkit_package(interpreter, call);
     else if (name == "FindCUDA") load_find_cuda(interpreter, call);
-    else if (name.starts_with("FindCUDA/")) return true;
-    else if (std::ranges::find(only_commands, name) != only_commands.end()) return true;
+    else if (name.starts_with("FindCUDA/") || std::ranges::find(only_commands, name) != only_commands.end())
+        return true;
     else if (name.starts_with("Find") && paths::extension(name).empty())
         interpreter.variables.expect_package(name.substr(4));
     else return name.starts_with("Check") && paths::extension(name).empty();

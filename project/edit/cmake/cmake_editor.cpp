@@ -69,11 +69,13 @@ Intents rewrite_shared(const Intents& intents, EditContext& context) {
     const auto rewrite_of = [&](const Intent& intent) {
         return context.is_editable(intent.at) ? rewrite_for(intent, cmake_spelling) : std::nullopt;
     };
-    for (const auto& [rewrite, group] : grouped(intents, rewrite_of))
-        if (!rewrite ||
-            !(rewrite_flag_variable(*rewrite, *group.front(), context) ||
-              (group.front()->subject != Subject::cuda_c_runtime && rewrite_conditionally(*rewrite, group, context))))
-            others.insert(others.end(), group.begin(), group.end());
+    for (const auto& [rewrite, group] : grouped(intents, rewrite_of)) {
+        const bool rewritten =
+            rewrite &&
+            (rewrite_flag_variable(*rewrite, *group.front(), context) ||
+             (group.front()->subject != Subject::cuda_c_runtime && rewrite_conditionally(*rewrite, group, context)));
+        if (!rewritten) others.insert(others.end(), group.begin(), group.end());
+    }
     return others;
 }
 
