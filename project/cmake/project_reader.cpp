@@ -139,9 +139,9 @@ private:
 
     /// Tries the likeliest switches one by one, and the first of them with those that it brings to light.
     void switch_cuda_on(Evaluation& first) {
-        constexpr std::size_t most_switches = 2;
+        constexpr std::size_t most_switched_on = 2;
         std::vector<std::string> candidates = candidate_switches(first);
-        while (!candidates.empty() && switched_on_.size() < most_switches) {
+        while (!candidates.empty() && switched_on_.size() < most_switched_on) {
             std::optional<Evaluation> likeliest;
             for (const std::string& name : candidates) {
                 switched_on_.push_back(name);
