@@ -57,9 +57,10 @@ std::string read_standard_input() {
         print_aside(on_windows ? "Paste the log, then press Ctrl-Z and Enter.\n"
                                : "Paste the log, then press Ctrl-D.\n");
     std::string bytes;
-    for (std::string more; !(more = read_input(1 << 16)).empty();)
-        if ((bytes += more).size() > limits::file_bytes)
-            throw Error("the log is larger than the limit of 64 MiB for a file");
+    for (std::string more; !(more = read_input(1 << 16)).empty();) {
+        bytes += more;
+        if (bytes.size() > limits::file_bytes) throw Error("the log is larger than the limit of 64 MiB for a file");
+    }
     return bytes;
 }
 

@@ -153,10 +153,10 @@ const std::vector<LogSignature>& log_signatures() {
          "Compile the file that defines it with -rdc=true, and put it in the same device link."},
         {"cuda-in-host-file",
          {"c2065 & 'threadidx'|'blockidx'|'blockdim'|'griddim'|'__global__'", "c3861 & '__syncthreads'|'atomicadd'",
-          "'threadidx' was not declared|'blockidx' was not declared|'blockdim' was not declared|'__global__' does not "
-          "name a type|unknown type name '__global__'|undeclared identifier 'threadidx'|undeclared identifier "
-          "'blockidx'",
-          "c2059 & '<' & ~cuda|nvcc", "expected primary-expression before '<' token & ~<<<"},
+          "'threadidx' was not declared|'blockidx' was not declared|'blockdim' was not declared",
+          "'__global__' does not name a type|unknown type name '__global__'",
+          "undeclared identifier 'threadidx'|undeclared identifier 'blockidx'", "c2059 & '<' & ~cuda|nvcc",
+          "expected primary-expression before '<' token & ~<<<"},
          "cuda-in-host-file cu-not-compiled",
          "The host compiler was given CUDA code, which only nvcc understands.",
          "Move kernels and launches into a .cu file that is compiled as CUDA, and call them through a plain function."},

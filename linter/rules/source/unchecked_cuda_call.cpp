@@ -20,8 +20,9 @@ bool can_fail_unseen(const Call& call) {
 std::vector<Call> dropped_calls(const Unit& unit, const Function& function) {
     std::vector<Call> dropped;
     for (const Call& call : function.calls) {
-        if (call.result_used && icontains(call.name->text, "LastError")) dropped.clear();
-        else if (icontains(call.name->text, "LastCudaError")) dropped.clear();
+        const bool checks = (call.result_used && icontains(call.name->text, "LastError")) ||
+                            icontains(call.name->text, "LastCudaError");
+        if (checks) dropped.clear();
         else if (can_fail_unseen(call) && !unit.declares(call.name)) dropped.push_back(call);
     }
     return dropped;
