@@ -10,7 +10,7 @@ namespace {
 
 TEST(WriteFiles, AFileChangedMeanwhileStopsAllWriting) {
     const ScratchFolder scratch;
-    const std::string folder = scratch.path();
+    const std::string& folder = scratch.path();
     write_files({{folder + "/a", std::nullopt, "one"}, {folder + "/b", std::nullopt, "somebody else's"}});
 
     const std::vector<FileChange> changes{

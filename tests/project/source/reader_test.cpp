@@ -57,7 +57,7 @@ void expect_readings(std::initializer_list<Reading> readings) {
 TEST(SourceReader, Tokens) {
     expect_readings({
         {"void f() { /* a(); */ b(); // c(); \\\n d();\n }", "f(b)"},
-        {"void f() { a(\"} \\\" b();\", '}', '\\''); c(1'000); d(); }", "f(a c d)"},
+        {R"(void f() { a("} \" b();", '}', '\''); c(1'000); d(); })", "f(a c d)"},
         {"void f() { a(R\"x(\n#if 0\n)\" })x\"); b(); }", "f(a b)"},
         {"void f() { lo\\\nng_name(); }", "f(long_name)"},
         {"void f() { k<a<b>><<<1, n >> 1>>>(); k << <1, 1 >> > (); (*p)<<<1, 1>>>(); }", "f(k<<<>>> k<<<>>> )<<<>>>)"},
