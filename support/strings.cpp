@@ -53,8 +53,15 @@ bool iends_with(std::string_view text, std::string_view suffix) {
 }
 
 std::size_t ifind(std::string_view text, std::string_view part, std::size_t from) {
-    for (std::size_t at = from; at <= text.size() && part.size() <= text.size() - at; ++at)
-        if (iequals(text.substr(at, part.size()), part)) return at;
+    if (part.empty()) return from <= text.size() ? from : std::string_view::npos;
+    // Searching for the first letter in each case lets memchr skip most of the text.
+    std::size_t lower = text.find(to_lower(part.front()), from);
+    std::size_t upper = is_letter(part.front()) ? text.find(to_upper(part.front()), from) : std::string_view::npos;
+    while (lower != upper) {
+        std::size_t& next = lower < upper ? lower : upper;
+        if (iequals(text.substr(next, part.size()), part)) return next;
+        next = text.find(text[next], next + 1);
+    }
     return std::string_view::npos;
 }
 

@@ -80,6 +80,9 @@ TEST(Strings, SplitJoinAndSuggest) {
     EXPECT_EQ(closest_word("tolkit", {"gpus", "toolkit"}), "toolkit");
     EXPECT_EQ(closest_word("banana", {"gpus", "toolkit"}), std::nullopt);
     EXPECT_EQ(parse_int("12x"), std::nullopt);
+    EXPECT_EQ(ifind("cC cu CUDA cuda", "Cuda"), 6U);
+    EXPECT_EQ(ifind("a-b-c", "-C", 2), 3U);
+    EXPECT_EQ(ifind("cud", "cuda"), std::string_view::npos);
 }
 
 TEST(Version, ComparesByNumber) {
