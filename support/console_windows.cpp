@@ -41,12 +41,12 @@ std::vector<std::string> start_console(int /*argc*/, char** /*argv*/) {
     std::vector<std::string> arguments;
     for (int index = 1; index < count; ++index)
         arguments.push_back(from_wide(wide[index]));
-    LocalFree(wide);
+    LocalFree(static_cast<void*>(wide));
     return arguments;
 }
 
 void write_stream(Stream stream, std::string_view text) {
-    const HANDLE handle = handle_of(stream);
+    HANDLE handle = handle_of(stream);
     if (console_mode(handle) != 0) return write_console(handle, to_wide(text));
     DWORD written = 0;
     while (!text.empty() && WriteFile(handle, text.data(), static_cast<DWORD>(text.size()), &written, nullptr) != 0)
