@@ -33,7 +33,7 @@ def lint_beside_a_sound_project(cudagen, tmp_path):
 PAST_A_LIMIT = {
     "a property that doubles itself": ({"A.vcxproj": properties("<A>x</A>" + "<A>$(A)$(A)</A>" * 40)}, "16 MiB"),
     "deep XML": ({"A.vcxproj": vcxproj("<a>" * 5000 + "</a>" * 5000)}, "100"),
-    "a deep condition": ({"A.vcxproj": properties(f'<A Condition="{"(" * 50000}true{")" * 50000}" />')}, "200"),
+    "a deep condition": ({"A.vcxproj": properties(f'<A Condition="{"(" * 50000}true{")" * 50000}" />')}, "100"),
     "a chain of imports": (
         {"A.vcxproj": vcxproj('<Import Project="0.props" />')}
         | {f"{i}.props": f'<Project><Import Project="{i + 1}.props" /></Project>' for i in range(300)},
@@ -85,7 +85,7 @@ def test_control_characters_do_not_reach_the_terminal(cudagen, tmp_path, command
     body = '<ItemGroup><CudaCompile Include="\x1b[2J\x9b.cu" /></ItemGroup>'
     write_tree(tmp_path, {"A\x1b[1m.vcxproj": vcxproj(body), "k.cu": ""})
     done = cudagen(command, expect=None)
-    assert "[2J" in done.stdout + done.stderr
+    assert "[1m.vcxproj" in done.stdout + done.stderr
     assert not {"\x1b", "\x9b"} & set(done.stdout + done.stderr)
 
 

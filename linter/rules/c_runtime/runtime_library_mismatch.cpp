@@ -38,7 +38,8 @@ Intent use_runtime(const LinkedObject& object, CRuntime runtime) {
 void report_mismatch(RuleContext& context, const Target& target, const LinkedObject& odd, const LinkedObject& model) {
     const Origin& origin = odd.options().c_runtime.origin;
     const bool across_projects = odd.member.project != model.member.project;
-    const bool may_link = !target.is_linked() ||
+    // Visual Studio 2008 does not compare runtimes, and links if no symbol happens to be defined twice.
+    const bool may_link = !target.is_linked() || context.project.build_system == BuildSystem::vcproj ||
                           (across_projects && solution_coverage(context) == SolutionCoverage::left_out) ||
                           ignores_a_runtime(target) || is_c_file(odd) || is_c_file(model) ||
                           odd.options().overridden_c_runtime.is_not(CRuntime::none);
@@ -143,8 +144,8 @@ All objects of a program or DLL must agree on /MT, /MTd, /MD or /MDd. Otherwise 
 `Runtime`, `-Xcompiler` or CMake's flags. CUDA 4.0 and the rules of Visual Studio 2008 do not inherit it.
 
 The rule is silent where the runtime is inherited, and across a DLL boundary. It is a warning where the link
-ignores one runtime's default library, where two switches meet on one command line, and between projects in a
-configuration that the solution leaves out. It is a note where the link has no C++ file to clash with.
+ignores one runtime's default library, where two switches meet on one command line, in a .vcproj, and between
+projects in a configuration that the solution leaves out. It is a note where the link has no C++ file to clash with.
 )",
         .bad = R"(
 --- App.vcxproj
