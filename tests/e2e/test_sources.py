@@ -5,6 +5,7 @@ import signal
 import subprocess
 
 import pytest
+from conftest import Cudagen
 from tools import REPOSITORY, nvcc, run, write_tree
 
 PROGRAMS = REPOSITORY / "tests/e2e/programs"
@@ -76,10 +77,14 @@ def built():
     return {}
 
 
-@pytest.fixture
-def on_gpu(cudagen, built, tmp_path):
-    if not cudagen.json("doctor")["gpus"]:
+@pytest.fixture(scope="session")
+def gpu_present(tmp_path_factory):
+    if not Cudagen(tmp_path_factory.mktemp("doctor")).json("doctor")["gpus"]:
         pytest.skip("there is no GPU")
+
+
+@pytest.fixture
+def on_gpu(gpu_present, built, tmp_path):
 
     def run_program(name, *arguments):
         if name not in built:
