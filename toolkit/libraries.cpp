@@ -81,7 +81,7 @@ const CudaLibrary* find_cuda_library(std::string_view name) {
 }
 
 bool is_cuda_runtime(std::string_view name) {
-    return is_one_of_ignoring_case(name, {"cudart", "cudart_static", "cudart_hybrid"});
+    return is_one_of_ignoring_case(name, {"cudart", "cudart_static", "cudart_hybrid", "cudartemu"});
 }
 
 bool is_sdk_helper_library(std::string_view name) {

@@ -28,7 +28,7 @@ std::span<const CudaLibrary> cuda_libraries();
 std::string library_name(std::string_view link_input);
 /// Takes a bare name, also with `_static`, and ignores case. Null for what is not a toolkit library.
 const CudaLibrary* find_cuda_library(std::string_view name);
-/// cudart, cudart_static or cudart_hybrid.
+/// cudart, cudart_static, cudart_hybrid, or the cudartemu of early toolkits.
 bool is_cuda_runtime(std::string_view name);
 /// cutil and shrUtils in all their spellings, which came with the old SDK samples and never with a toolkit.
 bool is_sdk_helper_library(std::string_view name);

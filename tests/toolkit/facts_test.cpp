@@ -92,6 +92,7 @@ TEST(Libraries, NamesAreFoundInEverySpelling) {
     EXPECT_EQ(library_name("libcmt.lib"), "libcmt");
     EXPECT_EQ(find_cuda_library("CUFFT_static"), find_cuda_library("cufft"));
     EXPECT_EQ(find_cuda_library("cudnn"), nullptr);
+    EXPECT_TRUE(is_cuda_runtime(library_name("cudartemu.lib")));
 }
 
 TEST(ToolkitPaths, AreRecognised) {

@@ -32,7 +32,8 @@ std::string runtime_to_add(const RuleContext& context, const LinkedObject& user,
     for (const Configuration& other : context.project.configurations)
         for (const Target& target : other.targets)
             for (const Entry& library : target.libraries.entries)
-                if (library.origin.is_written() && is_cuda_runtime(library_name(library.text)))
+                if (library.origin.is_written() &&
+                    is_one_of_ignoring_case(library_name(library.text), {"cudart", "cudart_static"}))
                     return to_lower(library_name(library.text));
     const bool has_static = find_cuda_library("cudart_static")->is_in(toolkit);
     return has_static && !user.options().cuda_runtime.is(CudaRuntime::shared_library) ? "cudart_static" : "cudart";
