@@ -7,4 +7,7 @@ set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 set(CMAKE_CROSSCOMPILING_EMULATOR "${CMAKE_CURRENT_LIST_DIR}/../scripts/wine")
 # An unoptimised unity batch has more sections than a plain object file can hold.
 set(CMAKE_CXX_FLAGS_INIT "-Wa,-mbig-obj")
-set(CMAKE_EXE_LINKER_FLAGS_INIT "-static")
+# GNU ar and ld take minutes over objects with that many sections, and LLVM's take seconds.
+set(CMAKE_AR /usr/lib/llvm-19/bin/llvm-ar CACHE FILEPATH "")
+set(CMAKE_RANLIB /usr/lib/llvm-19/bin/llvm-ranlib CACHE FILEPATH "")
+set(CMAKE_USER_MAKE_RULES_OVERRIDE_CXX "${CMAKE_CURRENT_LIST_DIR}/mingw_link.cmake")
