@@ -30,7 +30,7 @@ TEST(CMakeSyntax, SplitsArguments) {
              {"f(a \"b c\" [=[d]]e]=])", "a|b c|d]]e"},
              {"f (a#comment\n b #[[ ) ]] c) # end", "a|b|c"},
              {"f(NOT(a OR b))", "NOT|(|a|OR|b|)"},
-             {"f(-DA=\"b c\"d $(MAKE) a\\ b)", "-DA=\"b c\"d|$(MAKE)|a\\ b"},
+             {R"x(f(-DA="b c"d $(MAKE) a\ b))x", R"x(-DA="b c"d|$(MAKE)|a\ b)x"},
              {"\xEF\xBB\xBF"
               "f([[\r\nx]])\r\ng(y)",
               "x|y"},
