@@ -3,7 +3,7 @@
 import shlex
 
 import pytest
-from tools import REPOSITORY
+from tools import REPOSITORY, write_tree
 
 CASES = sorted((REPOSITORY / "tests/cases").iterdir())
 
@@ -25,3 +25,15 @@ def test_the_fault_is_found_and_its_repair_is_clean(cudagen, case):
 def test_the_report_is_the_same_for_any_number_of_jobs(cudagen):
     reports = {cudagen("lint", REPOSITORY / "tests/cases", "--jobs", jobs, expect=1).stdout for jobs in (1, 2, 7)}
     assert len(reports) == 1
+
+
+@pytest.mark.parametrize(("toolkit", "has_fix"), [("11.8", True), ("12.9", False), ("13.0", False)])
+def test_no_ptx_is_offered_that_another_fix_would_remove(cudagen, tmp_path, toolkit, has_fix):
+    lists = """cmake_minimum_required(VERSION 3.24)
+set(CMAKE_CUDA_ARCHITECTURES 70-real)
+project(App CUDA)
+add_executable(app k.cu)
+"""
+    write_tree(tmp_path, {"CMakeLists.txt": lists, "k.cu": ""})
+    (finding,) = cudagen.json("lint", "--toolkit", toolkit, "--select", "arch-no-ptx")["findings"]
+    assert (finding["fix"] is not None) == has_fix

@@ -1,4 +1,5 @@
 #include "linter/context.h"
+#include "toolkit/toolkits.h"
 
 #include <algorithm>
 
@@ -21,15 +22,19 @@ void check(RuleContext& context) {
             newest.origin.is_default())
             continue;
         const std::string ptx = GpuCode::ptx_for(newest.compiled_as).str();
-        context
-            .report(Severity::note, architectures.origin.span, "",
-                    "no PTX is built, so nothing will run on a newer generation of GPUs")
-            .advise("add " + ptx)
-            .fix({.action = Intent::Action::append,
-                  .subject = Intent::Subject::architectures,
-                  .value = ptx,
-                  .at = newest.origin,
-                  .target = &cuda.target});
+        Finding& finding = context
+                               .report(Severity::note, architectures.origin.span, "",
+                                       "no PTX is built, so nothing will run on a newer generation of GPUs")
+                               .advise("add " + ptx);
+        // The fixes of arch-unsupported and arch-deprecated would take such an entry out again, without end.
+        const Toolkit* toolkit = context.toolkit();
+        if (toolkit != nullptr && (!toolkit->supports(newest.compiled_as) || toolkit->deprecates(newest.compiled_as)))
+            continue;
+        finding.fix({.action = Intent::Action::append,
+                     .subject = Intent::Subject::architectures,
+                     .value = ptx,
+                     .at = newest.origin,
+                     .target = &cuda.target});
     }
 }
 
