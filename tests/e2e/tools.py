@@ -1,7 +1,9 @@
 """Installs the real tools that the tests compare cudagen with, once, from conda-forge."""
 
 import fcntl
+import functools
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -33,10 +35,17 @@ def conda_environment(name, *packages):
     return folder
 
 
+@functools.cache
+def behind_wrapper(program):
+    """PATH may hold a script that calls nvcc, while the headers and libraries lie beside the real one."""
+    plan = subprocess.run([program, "--dryrun", "-E", "probe.cu"], capture_output=True, text=True, check=True).stderr
+    return Path(re.search(r"^#\$ _HERE_=(.*)$", plan, re.MULTILINE).group(1)) / "nvcc"
+
+
 def nvcc(version=None):
     """The nvcc of that version; without one, the installed nvcc or else 13.0."""
     if version is None and (installed := shutil.which("nvcc")):
-        return Path(installed)
+        return behind_wrapper(installed)
     version = version or "13.0"
     packages = [f"cuda-nvcc-impl={version}", "cuda-cudart-dev", "cuda-cudart-static", f"cuda-version={version}"]
     return conda_environment(f"nvcc-{version}", *packages) / "bin/nvcc"
