@@ -10,24 +10,19 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
 
 namespace cudagen {
 namespace {
 
-struct ProjectResult {
+/// Some rules on one configuration: a job for one thread.
+struct Job {
+    const Project* project = nullptr;
+    const Configuration* configuration = nullptr;
+    std::span<const Rule* const> rules;
     std::vector<Finding> findings;
     std::vector<std::string> unchecked;
-    std::vector<std::string> assumed_toolkits;
-    bool concerns_cuda = false;
 };
-
-bool concerns_cuda(const Configuration& configuration) {
-    if (configuration.uses_cuda) return true;
-    for (const Target& target : configuration.targets)
-        for (const Dependency& member : link_members(target))
-            if (member.configuration != nullptr && member.configuration->uses_cuda) return true;
-    return false;
-}
 
 auto key_of(const Finding& finding) {
     return std::tie(finding.where.file->path(), finding.where.begin, finding.rule->code, finding.subject);
@@ -65,25 +60,49 @@ std::vector<Finding> merged(std::deque<Finding>& findings) {
     return result;
 }
 
-ProjectResult lint_project(const Workspace& workspace, const Project& project, const LintOptions& options) {
-    ProjectResult result;
-    std::deque<Finding> findings;
+/// A large configuration is split by rule, since its twins would only wait for the same analyses.
+void add_jobs(const Project& project, std::span<const Rule* const> rules, std::vector<Job>& jobs) {
+    constexpr std::size_t many_sources = 100;
     for (const Configuration& configuration : project.configurations) {
         if (!project.requested || !concerns_cuda(configuration)) continue;
-        result.concerns_cuda = true;
-        RuleContext context(workspace, project, configuration, options);
-        for (const Rule* rule : options.rules)
-            if (rule->check != nullptr) context.run(*rule);
-        std::ranges::move(context.findings(), std::back_inserter(findings));
-        for (const Unchecked& unchecked : configuration.unchecked)
-            add_unique(result.unchecked, unchecked.reason);
-        for (const std::string& reason : context.unchecked_reasons())
-            add_unique(result.unchecked, reason);
-        if (configuration.uses_cuda && configuration.toolkit.is_assumed())
-            add_unique(result.assumed_toolkits, configuration.toolkit.version.str());
+        std::size_t sources = 0;
+        for (const Target& target : configuration.targets)
+            sources += target.sources.size();
+        if (sources < many_sources || rules.empty()) jobs.push_back({&project, &configuration, rules});
+        else
+            for (std::size_t i = 0; i < rules.size(); ++i)
+                jobs.push_back({&project, &configuration, rules.subspan(i, 1)});
     }
-    result.findings = merged(findings);
-    return result;
+}
+
+void run_job(Job& job, const Workspace& workspace, const LintOptions& options) {
+    RuleContext context(workspace, *job.project, *job.configuration, options);
+    for (const Rule* rule : job.rules)
+        if (rule->check != nullptr) context.run(*rule);
+    job.findings = merged(context.findings());
+    job.unchecked = context.unchecked_reasons();
+}
+
+/// Adds what the jobs of one project found, and counts it under the toolkits that were assumed for it.
+void gather(std::span<Job> jobs, LintResult& result, std::deque<Finding>& findings,
+            std::map<std::string, std::size_t>& assumed) {
+    std::vector<std::string> reasons;
+    std::vector<std::string> versions;
+    for (Job& job : jobs) {
+        std::ranges::move(job.findings, std::back_inserter(findings));
+        job.findings = {};
+        for (const Unchecked& unchecked : job.configuration->unchecked)
+            add_unique(reasons, unchecked.reason);
+        for (const std::string& reason : job.unchecked)
+            add_unique(reasons, reason);
+        if (job.configuration->uses_cuda && job.configuration->toolkit.is_assumed())
+            add_unique(versions, job.configuration->toolkit.version.str());
+    }
+    ++result.cuda_projects;
+    for (std::string& reason : reasons)
+        result.unchecked.push_back({jobs.front().project->path, std::move(reason)});
+    for (const std::string& version : versions)
+        ++assumed[version];
 }
 
 } // namespace
@@ -95,22 +114,19 @@ std::vector<const Rule*> default_rules() {
 }
 
 LintResult lint(const Workspace& workspace, const LintOptions& options) {
-    std::vector<ProjectResult> results(workspace.projects.size());
-    parallel_for(results.size(), options.jobs,
-                 [&](std::size_t i) { results[i] = lint_project(workspace, *workspace.projects[i], options); });
-
     LintResult result{.notices = workspace.notices};
+    std::vector<Job> jobs;
+    for (const auto& project : workspace.projects) {
+        result.projects += project->requested ? 1U : 0U;
+        add_jobs(*project, options.rules, jobs);
+    }
+    parallel_for(jobs.size(), options.jobs, [&](std::size_t i) { run_job(jobs[i], workspace, options); });
+
     std::deque<Finding> findings;
     std::map<std::string, std::size_t> assumed;
-    for (std::size_t i = 0; i < results.size(); ++i) {
-        const Project& project = *workspace.projects[i];
-        result.projects += project.requested ? 1 : 0;
-        result.cuda_projects += results[i].concerns_cuda ? 1U : 0U;
-        std::ranges::move(results[i].findings, std::back_inserter(findings));
-        for (std::string& reason : results[i].unchecked)
-            result.unchecked.push_back({project.path, std::move(reason)});
-        for (const std::string& version : results[i].assumed_toolkits)
-            ++assumed[version];
+    for (auto first = jobs.begin(); first != jobs.end();) {
+        const auto end = std::find_if(first, jobs.end(), [&](const Job& job) { return job.project != first->project; });
+        gather({std::exchange(first, end), end}, result, findings, assumed);
     }
     for (const auto& [version, count] : assumed)
         result.notices.push_back(fmt::format("assumed CUDA {} for {} that name{} no toolkit; --toolkit sets another",

@@ -28,4 +28,14 @@ std::vector<Dependency> link_members(const Target& target) {
     return members;
 }
 
+bool links_cuda(const Target& target) {
+    return std::ranges::any_of(link_members(target), [](const Dependency& member) {
+        return member.configuration != nullptr && member.configuration->uses_cuda;
+    });
+}
+
+bool concerns_cuda(const Configuration& configuration) {
+    return configuration.uses_cuda || std::ranges::any_of(configuration.targets, links_cuda);
+}
+
 } // namespace cudagen

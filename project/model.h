@@ -234,5 +234,9 @@ struct Workspace {
 /// The target itself, then every static and object library whose objects reach its link, each once.
 /// The first element has a null project and configuration.
 std::vector<Dependency> link_members(const Target& target);
+/// Whether a library in the target's link comes from a configuration that uses CUDA.
+bool links_cuda(const Target& target);
+/// Whether it uses CUDA, or links with one that does.
+bool concerns_cuda(const Configuration& configuration);
 
 } // namespace cudagen

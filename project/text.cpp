@@ -52,10 +52,11 @@ Text Text::unknown(std::string_view cause, const Origin& origin) {
 bool Text::known() const { return is_known(chars_); }
 
 void Text::add_segment(const Segment& segment) {
-    if (!segments_.empty() && segments_.back().offset == segment.offset) segments_.pop_back();
+
     // Origins must not outgrow the value: past this many, later parts count as the last one.
     constexpr std::size_t most_segments = 1U << 17U;
-    if (segments_.size() >= most_segments) segments_.back().verbatim = false;
+    if (!segments_.empty() && segments_.back().offset == segment.offset) segments_.back() = segment;
+    else if (segments_.size() >= most_segments) segments_.back().verbatim = false;
     else segments_.push_back(segment);
 }
 
@@ -114,8 +115,10 @@ Text Text::trimmed() const {
 }
 
 std::vector<Text> Text::split(char separator) const {
+    const auto words = split_words(chars_, {&separator, 1});
     std::vector<Text> parts;
-    for (const auto part : split_words(chars_, {&separator, 1}))
+    parts.reserve(words.size());
+    for (const auto part : words)
         parts.push_back(substr(static_cast<std::size_t>(part.data() - chars_.data()), part.size()));
     return parts;
 }

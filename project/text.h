@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project/origin.h"
+#include "support/short_list.h"
 
 #include <cstdint>
 #include <string>
@@ -58,7 +59,7 @@ private:
     void add_segment(const Segment& segment);
 
     std::string chars_;
-    std::vector<Segment> segments_;
+    ShortList<Segment> segments_;
 };
 
 /// Whether a string that came from a Text is free of markers.

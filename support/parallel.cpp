@@ -8,6 +8,10 @@
 
 namespace cudagen {
 
+std::size_t thread_count(int jobs) {
+    return jobs > 0 ? static_cast<std::size_t>(jobs) : std::max(std::thread::hardware_concurrency(), 1U);
+}
+
 void parallel_for(std::size_t count, int jobs, const std::function<void(std::size_t)>& work) {
     std::vector<std::exception_ptr> failures(count);
     std::atomic<std::size_t> next{0};
@@ -17,11 +21,12 @@ void parallel_for(std::size_t count, int jobs, const std::function<void(std::siz
                 work(index);
             } catch (...) {
                 failures[index] = std::current_exception();
+                next = count;
             }
         }
     };
     {
-        const std::size_t wanted = jobs > 0 ? static_cast<std::size_t>(jobs) : std::thread::hardware_concurrency();
+        const std::size_t wanted = thread_count(jobs);
         std::vector<std::jthread> helpers;
         for (std::size_t running = 1; running < std::min(wanted, count); ++running)
             helpers.emplace_back(drain);

@@ -5,8 +5,11 @@
 
 namespace cudagen {
 
+/// How many threads `jobs` stands for.
+std::size_t thread_count(int jobs);
+
 /// Calls `work` for every index below `count` on up to `jobs` threads; 0 jobs means one for each core.
-/// If calls throw, the exception of the lowest index is thrown again once all have ended.
+/// Once a call throws, no more are started, and the exception of the lowest index is thrown again.
 void parallel_for(std::size_t count, int jobs, const std::function<void(std::size_t)>& work);
 
 } // namespace cudagen

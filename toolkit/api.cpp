@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace cudagen {
 namespace {
@@ -91,9 +92,9 @@ bool is_runtime_function(std::string_view name) {
 }
 
 bool is_toolkit_header(std::string_view header) {
-    static const auto names = split_words(toolkit_headers);
-    return std::ranges::find(names, header) != names.end() || !template_library_of(header).empty() ||
-           header.starts_with("cooperative_groups/");
+    static const auto listed = split_words(toolkit_headers);
+    static const std::unordered_set<std::string_view> names(listed.begin(), listed.end());
+    return names.contains(header) || !template_library_of(header).empty() || header.starts_with("cooperative_groups/");
 }
 
 std::string_view template_library_of(std::string_view header) {

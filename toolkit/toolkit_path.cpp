@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace cudagen {
 namespace {
 
@@ -20,8 +22,10 @@ std::string toolkit_root(std::optional<Version> version) {
 }
 
 std::optional<ToolkitPath> parse_toolkit_path(std::string_view path) {
-    if (!icontains(path, "cuda")) return std::nullopt;
-    const std::string text = replace_all(replace_all(to_lower(trim(path)), "\\", "/"), "\"", "");
+    if (!icontains(path, "cuda") || path.find_first_of("</\\") == std::string_view::npos) return std::nullopt;
+    std::string text = to_lower(trim(path));
+    std::ranges::replace(text, '\\', '/');
+    std::erase(text, '"');
     if (constexpr std::string_view root = "<cuda_path"; text.starts_with(root) && contains(text, ">")) {
         const std::size_t end = text.find('>');
         const std::string version =

@@ -18,9 +18,9 @@ bool Toolkit::supports(GpuCode code) const {
 }
 
 bool Toolkit::deprecates(Architecture architecture) const {
-    const auto range = toolkits_supporting(architecture);
-    return supports(architecture) && range && range->last.major == version.major &&
-           range->last < newest_toolkit().version;
+    const auto supports_it = [&](const Toolkit& toolkit) { return toolkit.supports(architecture); };
+    if (!supports_it(*this) || supports_it(newest_toolkit())) return false;
+    return std::find_if(toolkits().rbegin(), toolkits().rend(), supports_it)->version.major == version.major;
 }
 
 const Toolkit& newest_toolkit() { return toolkits().back(); }

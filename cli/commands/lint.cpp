@@ -139,7 +139,8 @@ ExitCode run(const Arguments& arguments) {
         inputs.push_back(absolute_path(path));
     const bool repairs = arguments.fix || arguments.diff;
     WorkingCopy copy(disk(), inputs);
-    std::vector<LintRun> runs;
+    // Never freed: the program ends next, and taking a large model apart takes a twentieth of the run.
+    static auto& runs = *new std::vector<LintRun>;
     LintResult whole;
     std::size_t repaired = 0;
     bool failed = false;

@@ -37,7 +37,7 @@ std::vector<DeclaredConfiguration> configurations_of(const Script& project, cons
                                                      Session& session) {
     std::vector<DeclaredConfiguration> found = written_configurations(project);
     if (!found.empty()) return found;
-    const auto evaluation = evaluate(session, project, {"Debug", "x64", solution});
+    const auto evaluation = evaluate(session, project, {"Debug", "x64", solution, true});
     for (const Item& item : evaluation->items)
         if (iequals(item.type, "ProjectConfiguration") && is_known(item.identity))
             found.push_back({item.identity, item.origin});

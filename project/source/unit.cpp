@@ -6,17 +6,6 @@
 namespace cudagen::source {
 namespace {
 
-std::vector<FunctionInUnit> search_files(const Unit& unit, Outline::Search search, const Word* name) {
-    std::vector<FunctionInUnit> found;
-    for (const auto& [outline, certain] : unit.files) {
-        for (const Outline::Key& key : std::invoke(search, *outline, name)) {
-            const Function& function = outline->functions[key.index];
-            found.push_back({&unit, outline.get(), &function, certain && function.certain});
-        }
-    }
-    return found;
-}
-
 bool certainly_calls(const FunctionInUnit& caller, const Word* name) {
     return caller.certain && std::ranges::any_of(caller->calls, [&](const Call& call) {
                return call.name == name && call.certain && !call.of_member;
@@ -27,16 +16,34 @@ std::vector<FunctionInUnit> find_notable(const Unit& unit) {
     std::vector<FunctionInUnit> found;
     for (const auto& [outline, certain] : unit.files)
         for (const std::uint32_t index : outline->notable)
-            if (certain) found.push_back({&unit, outline.get(), &outline->functions[index]});
+            if (certain) found.push_back({&unit, outline, &outline->functions[index]});
     return found;
 }
 
 } // namespace
 
+std::vector<OutlineSearch::Match> Unit::search(Outline::Table table, const Word* name) const {
+    std::call_once(search_made_, [&] {
+        std::vector<const Outline*> outlines(files.size());
+        std::ranges::transform(files, outlines.begin(), &IncludedFile::outline);
+        search_.emplace(*store, outlines);
+    });
+    return search_->find(table, name);
+}
+
+std::vector<FunctionInUnit> Unit::search_functions(Outline::Table table, const Word* name) const {
+    std::vector<FunctionInUnit> found;
+    for (const auto& [position, index] : search(table, name)) {
+        const auto& [outline, certain] = files[position];
+        found.push_back({this, outline, &outline->functions[index], certain && outline->functions[index].certain});
+    }
+    return found;
+}
+
 const std::vector<FunctionInUnit>& Unit::notable_functions() const { return analysis<find_notable>(); }
 
 std::vector<FunctionInUnit> Unit::functions_named(const Word* name) const {
-    return search_files(*this, &Outline::functions_named, name);
+    return search_functions(Outline::Table::functions, name);
 }
 
 std::vector<FunctionInUnit> Unit::definitions_of(const Word* name) const {
@@ -46,21 +53,18 @@ std::vector<FunctionInUnit> Unit::definitions_of(const Word* name) const {
 }
 
 std::vector<FunctionInUnit> Unit::callers_of(const Word* name) const {
-    return search_files(*this, &Outline::callers_of, name);
+    return search_functions(Outline::Table::callers, name);
 }
 
 std::vector<const Global*> Unit::globals_named(const Word* name) const {
     std::vector<const Global*> found;
-    for (const IncludedFile& included : files)
-        for (const Outline::Key& key : included.outline->globals_named(name))
-            found.push_back(&included.outline->globals[key.index]);
+    for (const auto& [position, index] : search(Outline::Table::globals, name))
+        found.push_back(&files[position].outline->globals[index]);
     return found;
 }
 
 bool Unit::declares(const Word* name) const {
-    return std::ranges::any_of(files, [&](const IncludedFile& included) {
-        return !included.outline->functions_named(name).empty() || !included.outline->globals_named(name).empty();
-    });
+    return !search(Outline::Table::functions, name).empty() || !search(Outline::Table::globals, name).empty();
 }
 
 bool Unit::is_reached(const FunctionInUnit& function, bool (*is_start)(const Function&)) const {
@@ -89,7 +93,7 @@ void Unit::for_each_toolkit_call(const std::function<void(const Function&, const
     for (const auto& [outline, certain] : files) {
         for (const std::uint32_t index : outline->toolkit_callers) {
             const Function& function = outline->functions[index];
-            if (function.runs_on_device() || !is_emitted({this, outline.get(), &function, certain && function.certain}))
+            if (function.runs_on_device() || !is_emitted({this, outline, &function, certain && function.certain}))
                 continue;
             for (const Call& call : function.calls) {
                 const bool of_toolkit = call.name->library != nullptr || call.name->role == Role::runtime_function;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "project/source/outline/outline.h"
+#include "project/source/outline/outline_store.h"
 #include "support/once_map.h"
 
 #include <functional>
@@ -8,7 +8,7 @@
 namespace cudagen::source {
 
 struct IncludedFile {
-    std::shared_ptr<const Outline> outline;
+    const Outline* outline = nullptr;
     bool certain = true;
 
     bool operator==(const IncludedFile&) const = default;
@@ -29,8 +29,8 @@ struct FunctionInUnit {
 
 /// A source with all that it includes. Configurations and projects in which it comes out the same share one.
 struct Unit {
-    /// Keeps alive what the tokens point to.
-    std::shared_ptr<const Words> words;
+    /// Keeps the outlines alive.
+    std::shared_ptr<const OutlineStore> store;
     /// The source itself is the first.
     std::vector<IncludedFile> files;
     /// The headers that are not among the project's files.
@@ -71,6 +71,11 @@ struct Unit {
     }
 
 private:
+    [[nodiscard]] std::vector<OutlineSearch::Match> search(Outline::Table table, const Word* name) const;
+    [[nodiscard]] std::vector<FunctionInUnit> search_functions(Outline::Table table, const Word* name) const;
+
+    mutable std::once_flag search_made_;
+    mutable std::optional<OutlineSearch> search_;
     mutable OnceMap<const void*, std::shared_ptr<const void>> analyses_;
 };
 

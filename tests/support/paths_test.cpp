@@ -51,7 +51,7 @@ TEST(FileCache, FindsFilesAsWindowsWould) {
     EXPECT_THROW(cache.load("/p/none"), InputError);
 }
 
-TEST(Parallel, FinishesAllWorkAndThrowsTheFirstFailure) {
+TEST(Parallel, ThrowsTheFirstFailure) {
     std::vector<int> runs(100);
     try {
         parallel_for(runs.size(), 4, [&](std::size_t index) {
@@ -62,7 +62,14 @@ TEST(Parallel, FinishesAllWorkAndThrowsTheFirstFailure) {
     } catch (const Error& error) {
         EXPECT_STREQ(error.what(), "7");
     }
-    EXPECT_EQ(runs, std::vector<int>(100, 1));
+    EXPECT_EQ(std::vector(runs.begin(), runs.begin() + 8), std::vector<int>(8, 1));
+    }
+
+TEST(Parallel, StartsNoWorkAfterAFailure) {
+    int runs = 0;
+    const auto fail = [&](std::size_t) { throw Error(std::to_string(++runs)); };
+    EXPECT_THROW(parallel_for(10, 1, fail), Error);
+    EXPECT_EQ(runs, 1);
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 namespace cudagen::source {
 
 void Program::add(const Target& target) {
+    search_.reset();
     for (const Dependency& member : link_members(target)) {
         complete_ = complete_ && member.target->sources_open_because.empty();
         for (const Source& source : member.target->sources) {
@@ -12,8 +13,8 @@ void Program::add(const Target& target) {
             complete_ = complete_ && source.code != nullptr;
             if (!source.code) continue;
             for (const auto& [outline, certain] : source.code->files)
-                if (seen_.insert(outline.get()).second)
-                    files_.push_back({source.code.get(), outline.get(), certain && member.certain && source.certain});
+                if (seen_.insert(outline).second)
+                    files_.push_back({source.code.get(), outline, certain && member.certain && source.certain});
         }
     }
 }
@@ -26,21 +27,28 @@ void Program::add_users_of(const Target& library, const Workspace& workspace) {
                 if (std::ranges::any_of(target.dependencies, is_library)) add(target);
 }
 
-std::vector<FunctionInUnit> Program::search(Outline::Search keys, const Word* name) const {
+std::vector<FunctionInUnit> Program::search(Outline::Table table, const Word* name) const {
+    if (files_.empty()) return {};
+    if (!search_) {
+        std::vector<const Outline*> outlines(files_.size());
+        std::ranges::transform(files_, outlines.begin(), &File::outline);
+        search_.emplace(*files_.front().unit->store, outlines);
+    }
     std::vector<FunctionInUnit> found;
-    for (const auto& [unit, outline, certain] : files_) {
-        for (const Outline::Key& key : std::invoke(keys, *outline, name)) {
-            const Function& function = outline->functions[key.index];
-            if (function.defined) found.push_back({unit, outline, &function, certain && function.certain});
-        }
+    for (const auto& [position, index] : search_->find(table, name)) {
+        const auto& [unit, outline, certain] = files_[position];
+        const Function& function = outline->functions[index];
+        if (function.defined) found.push_back({unit, outline, &function, certain && function.certain});
     }
     return found;
 }
 
 std::vector<FunctionInUnit> Program::definitions_of(const Word* name) const {
-    return search(&Outline::functions_named, name);
+    return search(Outline::Table::functions, name);
 }
 
-std::vector<FunctionInUnit> Program::callers_of(const Word* name) const { return search(&Outline::callers_of, name); }
+std::vector<FunctionInUnit> Program::callers_of(const Word* name) const {
+    return search(Outline::Table::callers, name);
+}
 
 } // namespace cudagen::source

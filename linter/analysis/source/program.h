@@ -28,11 +28,12 @@ private:
     };
 
     void add(const Target& target);
-    [[nodiscard]] std::vector<FunctionInUnit> search(Outline::Search keys, const Word* name) const;
+    [[nodiscard]] std::vector<FunctionInUnit> search(Outline::Table table, const Word* name) const;
 
     /// Each outline once, with the first unit that has it.
     std::vector<File> files_;
     std::unordered_set<const Outline*> seen_;
+    mutable std::optional<OutlineSearch> search_;
     bool complete_ = true;
 };
 

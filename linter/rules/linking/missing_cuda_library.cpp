@@ -60,7 +60,7 @@ bool is_pulled_in(const LinkedObject& object, const Target& target) {
         return function.defined && !function.is_local && !function.is_member &&
                std::ranges::any_of(target.sources, [&](const Source& own) {
                    return own.code && own.compiler != Compiler::none &&
-                          !own.code->files.front().outline->callers_of(function.name).empty();
+                          !own.code->files.front().outline->find(Outline::Table::callers, function.name).empty();
                });
     });
 }

@@ -11,6 +11,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace cudagen::msbuild {
 namespace {
 
@@ -201,11 +203,24 @@ private:
     int depth_ = 0;
 };
 
+/// Nearly every condition is the one that Visual Studio writes, which needs no parsing. Nothing for any other.
+std::optional<bool> names_configuration(const xml::Attribute& condition, std::string_view configuration) {
+    constexpr std::string_view start = "'$(Configuration)|$(Platform)'=='";
+    std::string_view named = text_of(condition.value_span);
+    if (configuration.empty() || !named.starts_with(start) || named.size() == start.size() || !named.ends_with('\''))
+        return std::nullopt;
+    named = named.substr(start.size(), named.size() - start.size() - 1);
+    const auto is_plain = [](char c) { return is_word_char(c) || c == '|' || c == ' ' || c == '-'; };
+    return std::ranges::all_of(named, is_plain) ? std::optional(iequals(named, configuration)) : std::nullopt;
+}
+
 } // namespace
 
 Verdict judge(const xml::Element& element, const Scope& scope, std::string_view folder, const Doubt& outer) {
     const xml::Attribute* condition = element.attribute("Condition");
-    Verdict verdict = condition ? ConditionReader(*condition, scope, folder).verdict() : Verdict{};
+    if (condition == nullptr) return {true, outer};
+    if (const auto holds = names_configuration(*condition, scope.evaluation.configuration_name)) return {*holds, outer};
+    Verdict verdict = ConditionReader(*condition, scope, folder).verdict();
     if (verdict.doubt.empty()) verdict.doubt = outer;
     return verdict;
 }

@@ -31,6 +31,8 @@ struct Evaluation {
     const SourceFile& file;
     std::string folder;
     Properties properties;
+    /// What `$(Configuration)|$(Platform)` gives throughout; empty if the project may change either.
+    std::string configuration_name;
     std::unordered_map<std::string_view, Table, CaselessHash, CaselessEqual> definitions;
     std::vector<Item> items;
     Facts facts;

@@ -24,7 +24,9 @@ namespace {
 /// The first pass settles properties and imports, and queues the groups that the later passes evaluate.
 class Evaluator {
 public:
-    explicit Evaluator(Evaluation& evaluation) : evaluation_(evaluation), session_(evaluation.session) {}
+    Evaluator(Evaluation& evaluation, const Globals& globals)
+        : evaluation_(evaluation), session_(evaluation.session),
+          wants_configuration_items_(globals.wants_configuration_items) {}
 
     void run(const Script& project) {
         walk_file(project, {});
@@ -36,7 +38,7 @@ public:
             doubt_what_target_changes(evaluation_, *target);
         ItemEvaluator items(evaluation_);
         for (const auto& [group, doubt] : item_groups_)
-            items.evaluate(*group, doubt);
+            if (wants_configuration_items_ || group != project.configuration_items) items.evaluate(*group, doubt);
         items.finish();
     }
 
@@ -52,9 +54,12 @@ private:
         if (!seen_.insert(&script.file).second) return;
         evaluation_.facts.files.push_back(&script.file);
         evaluation_.properties.declare(script.declared);
-        if (const xml::Attribute* local = script.root.attribute("TreatAsLocalProperty"))
+        if (const xml::Attribute* local = script.root.attribute("TreatAsLocalProperty")) {
+            evaluation_.configuration_name.clear();
             for (const Text& name : expand(local->value(), {evaluation_, script.file}).split(';'))
                 evaluation_.properties.treat_as_local(name.str());
+        }
+        wants_configuration_items_ = wants_configuration_items_ || script.reads_configuration_items;
         walk(script.root, doubt);
     }
 
@@ -268,6 +273,7 @@ private:
 
     Evaluation& evaluation_;
     Session& session_;
+    bool wants_configuration_items_;
     std::unordered_set<const SourceFile*> seen_;
     int depth_ = 0;
     std::vector<std::function<void()>> definitions_;
@@ -300,6 +306,7 @@ void set_globals(Evaluation& evaluation, const Globals& globals) {
         evaluation.properties.set_global(definition.name, {{definition.value, command_line}, command_line});
     set("Configuration", globals.configuration);
     set("Platform", globals.platform);
+    evaluation.configuration_name = globals.configuration + '|' + globals.platform;
 }
 
 std::unique_ptr<Evaluation> evaluate(Session& session, const Script& project, const Globals& globals) {
@@ -307,7 +314,7 @@ std::unique_ptr<Evaluation> evaluate(Session& session, const Script& project, co
         auto evaluation = std::make_unique<Evaluation>(session, project.root);
         if (earlier != nullptr) evaluation->properties.learn_from(earlier->properties);
         set_globals(*evaluation, globals);
-        Evaluator(*evaluation).run(project);
+        Evaluator(*evaluation, globals).run(project);
         return evaluation;
     };
     // Which names the imports assign is known only once they have all been read.

@@ -12,6 +12,8 @@ struct Globals {
     std::string platform;
     /// The solution that builds the project; empty for none.
     std::string solution;
+    /// Evaluating every `ProjectConfiguration` for each of them takes quadratic time, and few projects read them.
+    bool wants_configuration_items = false;
 
     /// `name` is "Debug|x64".
     static Globals of(std::string_view name, const std::string& solution);

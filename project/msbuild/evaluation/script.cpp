@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace cudagen::msbuild {
 namespace {
 
@@ -80,12 +82,21 @@ void check_children(const xml::Element& parent, NameSet& declared) {
     }
 }
 
+bool lists_only_configurations(const xml::Element& group) {
+    return group.name == "ItemGroup" && !group.children.empty() &&
+           std::ranges::all_of(group.children,
+                               [](const xml::Element& item) { return item.name == "ProjectConfiguration"; });
+}
+
 } // namespace
 
 Script::Script(const SourceFile& source) : file(source), root(xml::parse(source)) {
     if (root.name != "Project")
         throw InputError(root.start_tag, fmt::format("the root element is <{}>, not <Project> (MSB4068)", root.name));
     check_children(root, declared);
+    const auto group = std::ranges::find_if(root.children, lists_only_configurations);
+    if (group != root.children.end()) configuration_items = &*group;
+    reads_configuration_items = icontains(source.text(), "@(ProjectConfiguration");
 }
 
 Text content_of(const xml::Element& element) {

@@ -18,6 +18,9 @@ struct Script {
     xml::Element root;
     /// The properties that it assigns, under whatever condition, and those that are optional hooks.
     NameSet declared;
+    /// Its first group of nothing but `ProjectConfiguration` items; null if it has none.
+    const xml::Element* configuration_items = nullptr;
+    bool reads_configuration_items = false;
 };
 
 /// The value that a property or metadata element gives: its text, or nothing if that is all white space.

@@ -202,10 +202,6 @@ bool is_notable(const Function& function) {
            std::ranges::any_of(function.calls, [](const Call& call) { return call.name->feature != nullptr; });
 }
 
-std::span<const Outline::Key> keys_named(const std::vector<Outline::Key>& keys, const Word* name) {
-    return std::ranges::equal_range(keys, name, {}, &Outline::Key::name);
-}
-
 } // namespace
 
 Outline Outline::read(const SourceFile& file, Tokens tokens, const std::vector<std::uint32_t>& includes) {
@@ -222,32 +218,29 @@ Outline Outline::read(const SourceFile& file, Tokens tokens, const std::vector<s
 }
 
 void Outline::make_indices() {
+    auto& [function_keys, global_keys, caller_keys] = keys_;
     for (std::uint32_t i = 0; i < functions.size(); ++i) {
-        function_keys_.push_back({functions[i].name, i});
+        function_keys.push_back({functions[i].name, i});
         if (functions[i].certain && is_notable(functions[i])) notable.push_back(i);
         bool calls_toolkit = false;
         for (const Call& call : functions[i].calls) {
-            caller_keys_.push_back({call.name, i});
+            caller_keys.push_back({call.name, i});
             calls_toolkit = calls_toolkit || call.name->library != nullptr || call.name->role == Role::runtime_function;
         }
         if (calls_toolkit) toolkit_callers.push_back(i);
     }
     for (std::uint32_t i = 0; i < globals.size(); ++i)
-        global_keys_.push_back({globals[i].variable.name->word, i});
-    for (auto* keys : {&function_keys_, &global_keys_, &caller_keys_}) {
-        std::ranges::stable_sort(*keys, {}, &Key::name);
-        keys->erase(std::ranges::unique(*keys).begin(), keys->end());
-        keys->shrink_to_fit();
+        global_keys.push_back({globals[i].variable.name->word, i});
+    for (std::vector<Key>& table : keys_) {
+        std::ranges::sort(table, {}, [](const Key& key) { return std::pair(key.name, key.index); });
+        table.erase(std::ranges::unique(table).begin(), table.end());
+        table.shrink_to_fit();
     }
 }
 
-std::span<const Outline::Key> Outline::functions_named(const Word* name) const {
-    return keys_named(function_keys_, name);
+std::span<const Outline::Key> Outline::find(Table table, const Word* name) const {
+    return std::ranges::equal_range(keys(table), name, {}, &Key::name);
 }
-
-std::span<const Outline::Key> Outline::globals_named(const Word* name) const { return keys_named(global_keys_, name); }
-
-std::span<const Outline::Key> Outline::callers_of(const Word* name) const { return keys_named(caller_keys_, name); }
 
 bool Outline::gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part) const {
     return std::any_of(std::ranges::lower_bound(gaps, begin, {}, &Gap::offset),

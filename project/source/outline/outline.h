@@ -4,6 +4,8 @@
 #include "project/source/preprocessor/mention.h"
 #include "support/source_file.h"
 
+#include <array>
+
 namespace cudagen::source {
 
 /// A variable or a type's other name, outside any function or class.
@@ -23,9 +25,12 @@ struct Outline {
         bool operator==(const Key&) const = default;
     };
 
-    using Search = std::span<const Key> (Outline::*)(const Word*) const;
+    enum class Table : std::uint8_t { functions, globals, callers };
+    static constexpr std::size_t table_count = 3;
 
     const SourceFile* file = nullptr;
+    /// Dense, for tables. It depends on the order of reading, so it must never decide an order.
+    std::uint32_t id = 0;
     std::vector<Function> functions;
     std::vector<Global> globals;
     /// By offset.
@@ -41,18 +46,16 @@ struct Outline {
     /// `includes` are the offsets of the file's `#include` lines.
     static Outline read(const SourceFile& file, Tokens tokens, const std::vector<std::uint32_t>& includes);
 
-    [[nodiscard]] std::span<const Key> functions_named(const Word* name) const;
-    [[nodiscard]] std::span<const Key> globals_named(const Word* name) const;
-    [[nodiscard]] std::span<const Key> callers_of(const Word* name) const;
+    /// Sorted by name.
+    [[nodiscard]] std::span<const Key> keys(Table table) const { return keys_[static_cast<std::size_t>(table)]; }
+    [[nodiscard]] std::span<const Key> find(Table table, const Word* name) const;
     /// Whether code that another configuration compiles between the offsets may hold `part`, ignoring case.
     [[nodiscard]] bool gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part) const;
 
 private:
     void make_indices();
 
-    std::vector<Key> function_keys_;
-    std::vector<Key> global_keys_;
-    std::vector<Key> caller_keys_;
+    std::array<std::vector<Key>, table_count> keys_;
 };
 
 } // namespace cudagen::source

@@ -19,7 +19,7 @@ void drop_if_unbalanced(std::vector<Token>& tokens, std::size_t from) {
     if (braces != 0 || parentheses != 0) tokens.resize(from);
 }
 
-void add_skipped_code(const Inclusion& inclusion, std::vector<Gap>& gaps) {
+void add_skipped_code(const ActiveParts& inclusion, std::vector<Gap>& gaps) {
     auto active = inclusion.code.begin();
     for (std::uint32_t i = 0; i < inclusion.file->pieces.size(); ++i) {
         const Piece& piece = inclusion.file->pieces[i];
@@ -39,14 +39,14 @@ std::vector<std::uint32_t> include_offsets(const ScannedFile& file) {
 
 } // namespace
 
-bool OutlineCache::Variant::fits(const Inclusion& inclusion, const MacroTable& macros, const Words& words) {
-    if (code != inclusion.code) return false;
-    if (const std::size_t known = words.macro_count(); known != macros_known) {
+bool OutlineCache::Variant::fits(const ActiveParts& inclusion, const MacroTable& macros, const Words& words) {
+    if (!std::ranges::equal(code, inclusion.code)) return false;
+    if (const std::size_t known = words.late_macro_count(); known != late_macros) {
         const auto others = std::ranges::partition(std::span(lookups).subspan(macro_lookups), [](const Lookup& lookup) {
             return lookup.name->names_macro.load();
         });
         macro_lookups = lookups.size() - others.size();
-        macros_known = known;
+        late_macros = known;
     }
     return std::ranges::all_of(std::span(lookups).first(macro_lookups), [&](const Lookup& lookup) {
         const Binding binding = macros.find(lookup.name, inclusion.times[lookup.code]);
@@ -54,10 +54,10 @@ bool OutlineCache::Variant::fits(const Inclusion& inclusion, const MacroTable& m
     });
 }
 
-OutlineCache::Variant OutlineCache::make_variant(const Inclusion& inclusion, const MacroTable& macros) {
+OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, const MacroTable& macros) {
     const SourceFile& file = inclusion.file->file;
-    Variant variant{.code = inclusion.code};
-    Expander expander(macros, words_);
+    Variant variant{.code = {inclusion.code.begin(), inclusion.code.end()}};
+    Expander expander(macros, store_.words);
     std::vector<Token> written;
     std::vector<Token> tokens;
     bool complete = true;
@@ -67,13 +67,14 @@ OutlineCache::Variant OutlineCache::make_variant(const Inclusion& inclusion, con
         const Piece& piece = inclusion.file->pieces[code.piece];
         if (i == 0 || inclusion.code[i - 1].alternative != code.alternative) alternative_begin = tokens.size();
         written.clear();
-        complete = lex(file.text().substr(0, piece.end), piece.begin, words_, written);
+        complete = lex(file.text().substr(0, piece.end), piece.begin, store_.words, written);
         for (Token& token : written)
             token.certain = code.certain;
         expander.expand(written, inclusion.times[i], tokens);
         complete = complete && !expander.gave_up() && tokens.size() <= most_tokens;
         for (const Word* name : expander.take_names()) {
             const Binding binding = macros.find(name, inclusion.times[i]);
+            if (!name->stands_in_code) name->stands_in_code = true;
             variant.lookups.push_back({name, binding.macro, i, binding.exact});
         }
         const bool ends_branch =
@@ -87,15 +88,19 @@ OutlineCache::Variant OutlineCache::make_variant(const Inclusion& inclusion, con
     outline.complete = complete;
     outline.gaps = expander.take_gaps();
     add_skipped_code(inclusion, outline.gaps);
-    variant.outline = std::make_shared<const Outline>(std::move(outline));
+    variant.outline = store_.keep(std::move(outline));
     return variant;
 }
 
-std::shared_ptr<const Outline> OutlineCache::outline_of(const Inclusion& inclusion, const MacroTable& macros) {
-    Variants& variants = *variants_.get(inclusion.file, [] { return std::make_unique<Variants>(); });
+const Outline* OutlineCache::outline_of(const ActiveParts& inclusion, const MacroTable& macros, Shortcuts& shortcuts) {
+    const std::size_t id = inclusion.file->id;
+    if (id >= shortcuts.size()) shortcuts.resize((2 * id) + 1);
+    if (shortcuts[id] == nullptr)
+        shortcuts[id] = variants_.get(inclusion.file, [] { return std::make_unique<Variants>(); }).get();
+    Variants& variants = *shortcuts[id];
     const std::scoped_lock lock(variants.mutex);
     for (Variant& variant : variants.made)
-        if (variant.fits(inclusion, macros, words_)) return variant.outline;
+        if (variant.fits(inclusion, macros, store_.words)) return variant.outline;
     return variants.made.emplace_back(make_variant(inclusion, macros)).outline;
 }
 

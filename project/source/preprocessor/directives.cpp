@@ -175,8 +175,9 @@ private:
 
 } // namespace
 
-ScannedFile::ScannedFile(const SourceFile& source, Words& words)
-    : file(source), folder(words.intern(paths::parent(source.path()))), in_toolkit(is_in_toolkit(source.path())) {
+ScannedFile::ScannedFile(const SourceFile& source, Words& words, std::uint32_t number)
+    : file(source), id(number), folder(words.intern(paths::parent(source.path()))),
+      in_toolkit(is_in_toolkit(source.path())) {
     DirectiveScanner(*this, words).scan();
 }
 

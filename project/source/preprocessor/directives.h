@@ -24,9 +24,11 @@ struct Piece {
 
 /// A file cut at its directives, which is all that stays the same in every configuration. Code is not yet lexed.
 struct ScannedFile {
-    ScannedFile(const SourceFile& source, Words& words);
+    ScannedFile(const SourceFile& source, Words& words, std::uint32_t number);
 
     const SourceFile& file;
+    /// Dense, for tables. It depends on the order of reading, so it must never decide an order.
+    std::uint32_t id;
     /// The folder that holds it.
     const Word* folder;
     /// It belongs to an installed toolkit, on which no result may depend.

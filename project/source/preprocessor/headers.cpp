@@ -30,7 +30,7 @@ const ScannedFile* ScannedFiles::find(const std::string& path) {
         if (!spelling || files_.kind(*spelling) != FileKind::file) return nullptr;
         const SourceFile* file = files_.try_load(*spelling);
         if (file == nullptr) return nullptr;
-        return scanned_.get(file, [&] { return std::make_unique<ScannedFile>(*file, words_); }).get();
+        return scanned_.get(file, [&] { return std::make_unique<ScannedFile>(*file, words_, count_++); }).get();
     });
 }
 

@@ -20,6 +20,7 @@ public:
 private:
     FileCache& files_;
     Words& words_;
+    std::atomic<std::uint32_t> count_ = 0;
     OnceMap<std::string, const ScannedFile*> by_spelling_;
     OnceMap<const SourceFile*, std::unique_ptr<ScannedFile>> scanned_;
 };

@@ -28,7 +28,16 @@ void MacroTable::bind(const Word* name, const Binding& binding) {
     latest_[name->id] = now();
 }
 
+void MacroTable::note_consulted(const Word* name) const {
+    if (name->id >= is_consulted_.size()) is_consulted_.resize(std::size_t{name->id} + 1);
+    if (!is_consulted_[name->id]) consulted_.push_back(name);
+    is_consulted_[name->id] = true;
+}
+
 void MacroTable::clear() {
+    for (const Word* name : consulted_)
+        is_consulted_[name->id] = false;
+    consulted_.clear();
     for (const Change& change : changes_)
         latest_[change.name->id] = 0;
     changes_.clear();

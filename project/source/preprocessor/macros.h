@@ -43,6 +43,7 @@ public:
 
     [[nodiscard]] Time now() const { return static_cast<Time>(changes_.size()); }
     [[nodiscard]] Binding find(const Word* name, Time time) const {
+        if (name->is_predefined.load(std::memory_order_relaxed)) note_consulted(name);
         Time change = name->id < latest_.size() ? latest_[name->id] : 0;
         while (change > time)
             change = changes_[change - 1].previous;
@@ -53,6 +54,8 @@ public:
     void bind(const Word* name, const Binding& binding);
     /// Takes time in proportion to the changes, not to the number of words.
     void clear();
+    /// The predefined names that were looked up since clear().
+    [[nodiscard]] const std::vector<const Word*>& consulted() const { return consulted_; }
 
 private:
     struct Change {
@@ -61,9 +64,14 @@ private:
         Time previous = 0;
     };
 
+    void note_consulted(const Word* name) const;
+
     std::vector<Change> changes_;
     /// By Word::id, the time of its last change.
     std::vector<Time> latest_;
+    mutable std::vector<const Word*> consulted_;
+    /// By Word::id.
+    mutable std::vector<bool> is_consulted_;
 };
 
 } // namespace cudagen::source

@@ -9,7 +9,6 @@
 #include "toolkit/api.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace cudagen::source {
 namespace {
@@ -28,6 +27,13 @@ struct Conditional {
     std::uint32_t alternative = 0;
 };
 
+/// The name in `defined X` or `defined(X)`; null for any other condition.
+const Word* name_tested_by(Tokens condition) {
+    if (condition.size() < 2 || !condition[0].is("defined")) return nullptr;
+    if (condition.size() == 2) return condition[1].word;
+    return condition.size() == 4 && condition[1].is('(') ? condition[2].word : nullptr;
+}
+
 class Preprocessor {
 public:
     Preprocessor(const Environment& environment, HeaderFinder& headers, Words& words, MacroTable& macros)
@@ -43,7 +49,7 @@ public:
         for (const ScannedFile* forced : environment_.forced_includes)
             enter(*forced, true);
         const std::size_t own = result_.inclusions.size();
-        entered_.erase(&source);
+        was_entered(source) = false;
         enter(source, true);
         if (own < result_.inclusions.size()) std::swap(result_.inclusions.front(), result_.inclusions[own]);
         return std::move(result_);
@@ -55,50 +61,71 @@ private:
         result_.complete = false;
     }
 
+    std::vector<bool>::reference was_entered(const ScannedFile& file) {
+        if (file.id >= entered_.size()) entered_.resize((2 * std::size_t{file.id}) + 1);
+        return entered_[file.id];
+    }
+
     void enter(const ScannedFile& file, bool certain) {
-        const bool again = !entered_.insert(&file).second;
+        const bool again = was_entered(file);
+        was_entered(file) = true;
         if (again && (file.pragma_once || (file.guard != nullptr && macros_.find(file.guard).macro != nullptr))) return;
         pieces_run_ += file.pieces.size();
         bytes_included_ += file.file.text().size();
         if (stack_.size() >= limits::nesting_depth || result_.inclusions.size() >= most_inclusions ||
             pieces_run_ > most_pieces_run || bytes_included_ > most_bytes_included ||
-            std::ranges::count(stack_, &file) > 1) {
+            (again && std::ranges::count(stack_, &file) > 1)) {
             lose_sight();
             return;
         }
         if (!file.complete) lose_sight();
         stack_.push_back(&file);
         result_.inclusions.push_back({.file = &file, .certain = certain && file.complete});
-        run_pieces(file, result_.inclusions.size() - 1);
+        const std::size_t inclusion = result_.inclusions.size() - 1;
+        const std::size_t outer_code = open_code_.size();
+        const std::size_t outer_conditionals = conditionals_.size();
+        run_pieces(file, result_.inclusions[inclusion].certain);
+        conditionals_.resize(outer_conditionals);
+        close_code(result_.inclusions[inclusion], outer_code);
         stack_.pop_back();
     }
 
-    void run_pieces(const ScannedFile& file, std::size_t inclusion) {
-        std::vector<Conditional> conditionals(1);
+    /// The code of the files that it includes comes in between, so a file's own is gathered when it ends.
+    void close_code(Inclusion& inclusion, std::size_t from) {
+        inclusion.first_code = result_.code.size();
+        inclusion.code_count = open_code_.size() - from;
+        for (const auto& [code, time] : std::span(open_code_).subspan(from)) {
+            result_.code.push_back(code);
+            result_.times.push_back(time);
+        }
+        open_code_.resize(from);
+    }
+
+    void run_pieces(const ScannedFile& file, bool certain) {
+        conditionals_.emplace_back();
         for (std::uint32_t at = 0; at < file.pieces.size();) {
             const Piece& piece = file.pieces[at];
-            const Conditional present = conditionals.back();
+            const Conditional present = conditionals_.back();
             bool skip = false;
             switch (piece.kind) {
             case Piece::Kind::code:
-                result_.inclusions[inclusion].code.push_back({at, present.alternative, present.certain});
-                result_.inclusions[inclusion].times.push_back(macros_.now());
+                open_code_.emplace_back(ActiveCode{at, present.alternative, present.certain}, macros_.now());
                 break;
-            case Piece::Kind::if_: conditionals.emplace_back(); [[fallthrough]];
+            case Piece::Kind::if_: conditionals_.emplace_back(); [[fallthrough]];
             case Piece::Kind::elif:
-            case Piece::Kind::else_: skip = !enter_branch(file, at, conditionals); break;
-            case Piece::Kind::endif: conditionals.pop_back(); break;
-            default: run_directive(file, piece, present.certain && result_.inclusions[inclusion].certain);
+            case Piece::Kind::else_: skip = !enter_branch(file, at); break;
+            case Piece::Kind::endif: conditionals_.pop_back(); break;
+            default: run_directive(file, piece, present.certain && certain);
             }
             at = skip ? piece.branch_end : at + 1;
         }
     }
 
     /// False if the branch is certainly not taken.
-    bool enter_branch(const ScannedFile& file, std::uint32_t at, std::vector<Conditional>& conditionals) {
+    bool enter_branch(const ScannedFile& file, std::uint32_t at) {
         const Piece& piece = file.pieces[at];
-        const Conditional& outer = conditionals[conditionals.size() - 2];
-        Conditional& conditional = conditionals.back();
+        const Conditional& outer = conditionals_[conditionals_.size() - 2];
+        Conditional& conditional = conditionals_.back();
         if (conditional.taken == Truth::yes) return false;
         Truth truth = Truth::yes;
         if (file.guard != nullptr && at == file.guard_piece)
@@ -144,7 +171,12 @@ private:
     }
 
     Truth truth_of(Tokens condition) {
-        if (condition.size() == 2 && condition[0].is("defined")) return is_defined(condition[1].word);
+        if (const bool negated = !condition.empty() && condition[0].is('!');
+            const Word* name = name_tested_by(condition.subspan(negated ? 1 : 0))) {
+            const Truth defined = is_defined(name);
+            if (!negated || defined == Truth::unknown) return defined;
+            return defined == Truth::yes ? Truth::no : Truth::yes;
+        }
         std::vector<Token> tokens;
         tokens.reserve(condition.size());
         for (std::size_t at = 0; at < condition.size(); ++at) {
@@ -227,7 +259,12 @@ private:
     bool open_;
     Preprocessed result_;
     std::vector<const ScannedFile*> stack_;
-    std::unordered_set<const ScannedFile*> entered_;
+    /// Those of all files on the stack, each above an entry for its file.
+    std::vector<Conditional> conditionals_;
+    /// The code met so far in the files on the stack.
+    std::vector<std::pair<ActiveCode, MacroTable::Time>> open_code_;
+    /// By ScannedFile::id.
+    std::vector<bool> entered_;
     std::size_t pieces_run_ = 0;
     std::size_t bytes_included_ = 0;
 };

@@ -21,20 +21,35 @@ struct ActiveCode {
 struct Inclusion {
     const ScannedFile* file = nullptr;
     bool certain = true;
-    std::vector<ActiveCode> code;
+    /// Its stretch of Preprocessed::code.
+    std::size_t first_code = 0;
+    std::size_t code_count = 0;
+};
+
+/// What an inclusion compiles of its file.
+struct ActiveParts {
+    const ScannedFile* file = nullptr;
+    std::span<const ActiveCode> code;
     /// For each of `code`, when it was met.
-    std::vector<MacroTable::Time> times;
+    std::span<const MacroTable::Time> times;
 };
 
 struct Preprocessed {
     /// The source itself is the first.
     std::vector<Inclusion> inclusions;
+    std::vector<ActiveCode> code;
+    std::vector<MacroTable::Time> times;
     /// The headers that are not among the project's files.
     std::vector<Mention> external_headers;
     std::vector<Mention> libraries;
     std::vector<std::string_view> waivers;
     /// Only headers of the system and the toolkit are out of view.
     bool complete = true;
+
+    [[nodiscard]] ActiveParts parts_of(const Inclusion& inclusion) const {
+        return {inclusion.file, std::span(code).subspan(inclusion.first_code, inclusion.code_count),
+                std::span(times).subspan(inclusion.first_code, inclusion.code_count)};
+    }
 };
 
 /// Runs the directives of a source and of all that it includes. It leaves their history in `macros`.

@@ -68,6 +68,23 @@ std::size_t punctuation_length(std::string_view text, std::size_t at) {
     }
 }
 
+/// The offset after the last comma of a run such as `0x1f, -2, 3.5f,`; `at` itself if none starts there.
+std::size_t end_of_number_list(std::string_view text, std::size_t at) {
+    const auto skip_space = [&](std::size_t from) {
+        while (from < text.size() && is_space(text[from]))
+            ++from;
+        return from;
+    };
+    for (;;) {
+        std::size_t next = skip_space(at);
+        if (char_at(text, next) == '-') ++next;
+        if (!is_digit(char_at(text, next))) return at;
+        next = skip_space(end_of_number(text, next));
+        if (char_at(text, next) != ',') return at;
+        at = next + 1;
+    }
+}
+
 class Lexer {
 public:
     Lexer(std::string_view text, Words& words, std::vector<Token>& tokens)
@@ -78,6 +95,8 @@ public:
         const char c = text_[at];
         if (is_digit(c) || (c == '.' && is_digit(char_at(text_, at + 1))))
             return add(Token::Kind::number, at, end_of_number(text_, at));
+        if (c == ',') return read_comma(at);
+        if (c != '-') commas_in_table_ = 0;
         if (is_name_char(c)) return read_name(at);
         if (c == '"' || c == '\'') return read_literal(at);
         return read_punctuation(at);
@@ -91,6 +110,13 @@ private:
                            .kind = kind,
                            .symbol = kind == Token::Kind::punctuation && end - begin == 1 ? text_[begin] : '\0'});
         return end;
+    }
+
+    /// Embedded images and kernels have a million numbers, of which the rules need none.
+    std::size_t read_comma(std::size_t at) {
+        constexpr std::size_t kept_entries = 256;
+        const std::size_t end = add(Token::Kind::punctuation, at, at + 1);
+        return ++commas_in_table_ < kept_entries ? end : end_of_number_list(text_, end);
     }
 
     [[nodiscard]] std::size_t end_of_name(std::size_t at) const {
@@ -131,6 +157,8 @@ private:
     std::string_view text_;
     Words& words_;
     std::vector<Token>& tokens_;
+    /// Since the last token that is no part of a list of numbers.
+    std::size_t commas_in_table_ = 0;
 };
 
 bool closes_launch(Tokens tokens, std::size_t at) {

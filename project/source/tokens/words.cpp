@@ -76,7 +76,7 @@ struct Words::State {
     std::vector<std::atomic<const Node*>> buckets{bucket_count};
     std::mutex mutex;
     std::deque<Node> nodes;
-    std::atomic<std::size_t> macro_count = 0;
+    std::atomic<std::size_t> late_macros = 0;
 };
 
 Words::Words() : state_(std::make_unique<State>()) {
@@ -91,9 +91,9 @@ const Word* Words::intern(std::string_view text) { return state_->intern(text, R
 
 void Words::note_macro(const Word* name) {
     const std::scoped_lock lock(state_->mutex);
-    if (!name->names_macro.exchange(true)) ++state_->macro_count;
+    if (!name->names_macro.exchange(true) && name->stands_in_code) ++state_->late_macros;
 }
 
-std::size_t Words::macro_count() const { return state_->macro_count; }
+std::size_t Words::late_macro_count() const { return state_->late_macros; }
 
 } // namespace cudagen::source

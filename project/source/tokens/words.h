@@ -42,6 +42,10 @@ struct Word {
     const DeviceFeature* feature = nullptr;
     /// Some file or configuration that was read so far defines it.
     mutable std::atomic<bool> names_macro = false;
+    /// The code of some outline has it, so that outline may no longer fit once it names a macro.
+    mutable std::atomic<bool> stands_in_code = false;
+    /// Some configuration or compiler says whether it is defined.
+    mutable std::atomic<bool> is_predefined = false;
 };
 
 /// Owns every Word. Thread-safe.
@@ -55,8 +59,8 @@ public:
     const Word* intern(std::string_view text);
 
     void note_macro(const Word* name);
-    /// How many words have `names_macro` set.
-    [[nodiscard]] std::size_t macro_count() const;
+    /// How many words got `names_macro` after `stands_in_code`.
+    [[nodiscard]] std::size_t late_macro_count() const;
 
 private:
     struct State;

@@ -1,0 +1,72 @@
+#include "project/source/outline/outline_store.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace cudagen::source {
+
+const Outline* OutlineStore::keep(Outline outline) {
+    const std::scoped_lock lock(mutex_);
+    outline.id = static_cast<std::uint32_t>(outlines_.size());
+    return &outlines_.emplace_back(std::move(outline));
+}
+
+OutlineStore::Index OutlineStore::make_index(Outline::Table table) const {
+    const auto for_each_name = [&](auto visit) {
+        for (const Outline& outline : outlines_) {
+            const Word* previous = nullptr;
+            for (const Outline::Key& key : outline.keys(table))
+                if (key.name != std::exchange(previous, key.name)) visit(std::size_t{key.name->id}, outline.id);
+        }
+    };
+    Index index;
+    for_each_name([&](std::size_t word, std::uint32_t) {
+        index.starts.resize(std::max(index.starts.size(), word + 2));
+        ++index.starts[word + 1];
+    });
+    std::partial_sum(index.starts.begin(), index.starts.end(), index.starts.begin());
+    index.ids.resize(index.starts.empty() ? 0 : index.starts.back());
+    std::vector<std::uint32_t> next = index.starts;
+    for_each_name([&](std::size_t word, std::uint32_t id) { index.ids[next[word]++] = id; });
+    return index;
+}
+
+std::span<const std::uint32_t> OutlineStore::ids_naming(Outline::Table table, const Word* name) const {
+    const auto slot = static_cast<std::size_t>(table);
+    std::call_once(indexed_[slot], [&] { indices_[slot] = make_index(table); });
+    const auto& [starts, ids] = indices_[slot];
+    if (name == nullptr || name->id + 1 >= starts.size()) return {};
+    return std::span(ids).subspan(starts[name->id], starts[name->id + 1] - starts[name->id]);
+}
+
+OutlineSearch::OutlineSearch(const OutlineStore& store, const std::vector<const Outline*>& outlines) : store_(&store) {
+    members_.reserve(outlines.size());
+    for (const Outline* outline : outlines)
+        members_.push_back({outline, outline->id, static_cast<std::uint32_t>(members_.size())});
+    std::ranges::sort(members_, {}, &Member::id);
+}
+
+std::vector<OutlineSearch::Match> OutlineSearch::find(Outline::Table table, const Word* name) const {
+    std::vector<Match> found;
+    const auto look_into = [&](const Member& member) {
+        for (const Outline::Key& key : member.outline->find(table, name))
+            found.push_back({member.position, key.index});
+    };
+    if (constexpr std::size_t few = 24; members_.size() <= few) {
+        std::ranges::for_each(members_, look_into);
+    } else {
+        // Each side leaps to where the other stands, so the shorter one sets the cost.
+        const auto ids = store_->ids_naming(table, name);
+        auto member = members_.begin();
+        for (auto id = ids.begin(); id != ids.end() && member != members_.end();) {
+            if (*id < member->id) id = std::lower_bound(id, ids.end(), member->id);
+            else if (member->id < *id) member = std::ranges::lower_bound(member, members_.end(), *id, {}, &Member::id);
+            else look_into(*member++);
+        }
+    }
+    std::ranges::sort(found);
+    return found;
+}
+
+} // namespace cudagen::source

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "project/source/outline/outline.h"
+
+#include <array>
+#include <deque>
+#include <mutex>
+
+namespace cudagen::source {
+
+/// Owns the outlines of one run and the words that they point to. Thread-safe.
+class OutlineStore {
+public:
+    Words words;
+
+    const Outline* keep(Outline outline);
+    /// The ids of the outlines that have the name in that table, in ascending order. Call it only once all are kept.
+    [[nodiscard]] std::span<const std::uint32_t> ids_naming(Outline::Table table, const Word* name) const;
+
+private:
+    struct Index {
+        /// By Word::id, where its entries start in `ids`.
+        std::vector<std::uint32_t> starts;
+        std::vector<std::uint32_t> ids;
+    };
+
+    [[nodiscard]] Index make_index(Outline::Table table) const;
+
+    std::mutex mutex_;
+    std::deque<Outline> outlines_;
+    mutable std::array<std::once_flag, Outline::table_count> indexed_;
+    mutable std::array<Index, Outline::table_count> indices_;
+};
+
+/// Finds a name in a list of outlines, without looking into each where there are hundreds.
+class OutlineSearch {
+public:
+    struct Match {
+        /// Of the outline in the list.
+        std::uint32_t position = 0;
+        /// Of the function or global in the outline.
+        std::uint32_t index = 0;
+
+        auto operator<=>(const Match&) const = default;
+    };
+
+    OutlineSearch(const OutlineStore& store, const std::vector<const Outline*>& outlines);
+
+    /// In the order of the list.
+    [[nodiscard]] std::vector<Match> find(Outline::Table table, const Word* name) const;
+
+private:
+    struct Member {
+        const Outline* outline = nullptr;
+        std::uint32_t id = 0;
+        std::uint32_t position = 0;
+    };
+
+    const OutlineStore* store_;
+    /// By id.
+    std::vector<Member> members_;
+};
+
+} // namespace cudagen::source
