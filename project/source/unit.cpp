@@ -22,18 +22,18 @@ std::vector<FunctionInUnit> find_notable(const Unit& unit) {
 
 } // namespace
 
-std::vector<OutlineSearch::Match> Unit::search(Outline::Table table, const Word* name) const {
+const OutlineSearch& Unit::search() const {
     std::call_once(search_made_, [&] {
         std::vector<const Outline*> outlines(files.size());
         std::ranges::transform(files, outlines.begin(), &IncludedFile::outline);
         search_.emplace(*store, outlines);
     });
-    return search_->find(table, name);
+    return *search_;
 }
 
 std::vector<FunctionInUnit> Unit::search_functions(Outline::Table table, const Word* name) const {
     std::vector<FunctionInUnit> found;
-    for (const auto& [position, index] : search(table, name)) {
+    for (const auto& [position, index] : search().find(table, name)) {
         const auto& [outline, certain] = files[position];
         found.push_back({this, outline, &outline->functions[index], certain && outline->functions[index].certain});
     }
@@ -58,13 +58,13 @@ std::vector<FunctionInUnit> Unit::callers_of(const Word* name) const {
 
 std::vector<const Global*> Unit::globals_named(const Word* name) const {
     std::vector<const Global*> found;
-    for (const auto& [position, index] : search(Outline::Table::globals, name))
+    for (const auto& [position, index] : search().find(Outline::Table::globals, name))
         found.push_back(&files[position].outline->globals[index]);
     return found;
 }
 
 bool Unit::declares(const Word* name) const {
-    return !search(Outline::Table::functions, name).empty() || !search(Outline::Table::globals, name).empty();
+    return search().has(Outline::Table::functions, name) || search().has(Outline::Table::globals, name);
 }
 
 bool Unit::is_reached(const FunctionInUnit& function, bool (*is_start)(const Function&)) const {
@@ -78,7 +78,7 @@ bool Unit::is_reached(const FunctionInUnit& function, bool (*is_start)(const Fun
         const FunctionInUnit callee = pending[next];
         if (is_start(*callee.function)) return true;
         // A name does not tell which overload, or whose member, is called.
-        if (callee->is_member || definitions_of(callee->name).size() != 1) continue;
+        if (callee->is_member || search().count_definitions(callee->name, 2) != 1) continue;
         for (const FunctionInUnit& caller : callers_of(callee->name))
             if (certainly_calls(caller, callee->name) && seen.insert(caller.function).second) pending.push_back(caller);
     }

@@ -71,7 +71,7 @@ struct Unit {
     }
 
 private:
-    [[nodiscard]] std::vector<OutlineSearch::Match> search(Outline::Table table, const Word* name) const;
+    [[nodiscard]] const OutlineSearch& search() const;
     [[nodiscard]] std::vector<FunctionInUnit> search_functions(Outline::Table table, const Word* name) const;
 
     mutable std::once_flag search_made_;

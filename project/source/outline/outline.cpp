@@ -5,6 +5,7 @@
 #include "support/strings.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace cudagen::source {
 namespace {
@@ -243,9 +244,12 @@ std::span<const Outline::Key> Outline::find(Table table, const Word* name) const
 }
 
 bool Outline::gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part) const {
+    // Every use of a macro brings the same text of its rivals.
+    std::unordered_set<const char*> searched;
     return std::any_of(std::ranges::lower_bound(gaps, begin, {}, &Gap::offset),
-                       std::ranges::lower_bound(gaps, std::max(begin, end), {}, &Gap::offset),
-                       [&](const Gap& gap) { return icontains(gap.text, part); });
+                       std::ranges::lower_bound(gaps, std::max(begin, end), {}, &Gap::offset), [&](const Gap& gap) {
+                           return searched.insert(gap.text.data()).second && icontains(gap.text, part);
+                       });
 }
 
 } // namespace cudagen::source

@@ -47,26 +47,46 @@ OutlineSearch::OutlineSearch(const OutlineStore& store, const std::vector<const 
     std::ranges::sort(members_, {}, &Member::id);
 }
 
-std::vector<OutlineSearch::Match> OutlineSearch::find(Outline::Table table, const Word* name) const {
-    std::vector<Match> found;
-    const auto look_into = [&](const Member& member) {
-        for (const Outline::Key& key : member.outline->find(table, name))
-            found.push_back({member.position, key.index});
-    };
-    if (constexpr std::size_t few = 24; members_.size() <= few) {
-        std::ranges::for_each(members_, look_into);
-    } else {
-        // Each side leaps to where the other stands, so the shorter one sets the cost.
-        const auto ids = store_->ids_naming(table, name);
-        auto member = members_.begin();
-        for (auto id = ids.begin(); id != ids.end() && member != members_.end();) {
-            if (*id < member->id) id = std::lower_bound(id, ids.end(), member->id);
-            else if (member->id < *id) member = std::ranges::lower_bound(member, members_.end(), *id, {}, &Member::id);
-            else look_into(*member++);
-        }
+template <class Visit> bool OutlineSearch::any_member(Outline::Table table, const Word* name, Visit visit) const {
+    if (constexpr std::size_t few = 24; members_.size() <= few) return std::ranges::any_of(members_, visit);
+    // Each side leaps to where the other stands, so the shorter one sets the cost.
+    const auto ids = store_->ids_naming(table, name);
+    auto member = members_.begin();
+    for (auto id = ids.begin(); id != ids.end() && member != members_.end();) {
+        if (*id < member->id) id = std::lower_bound(id, ids.end(), member->id);
+        else if (member->id < *id) member = std::ranges::lower_bound(member, members_.end(), *id, {}, &Member::id);
+        else if (visit(*member++)) return true;
     }
-    std::ranges::sort(found);
+    return false;
+}
+
+std::vector<OutlineSearch::Match> OutlineSearch::find(Outline::Table table, const Word* name) const {
+    std::vector<std::pair<std::uint32_t, std::span<const Outline::Key>>> hits;
+    any_member(table, name, [&](const Member& member) {
+        if (const auto keys = member.outline->find(table, name); !keys.empty())
+            hits.emplace_back(member.position, keys);
+        return false;
+    });
+    std::ranges::sort(hits, {}, [](const auto& hit) { return hit.first; });
+    std::vector<Match> found;
+    for (const auto& [position, keys] : hits)
+        for (const Outline::Key& key : keys)
+            found.push_back({position, key.index});
     return found;
+}
+
+std::size_t OutlineSearch::count_definitions(const Word* name, std::size_t enough) const {
+    std::size_t count = 0;
+    any_member(Outline::Table::functions, name, [&](const Member& member) {
+        return std::ranges::any_of(member.outline->find(Outline::Table::functions, name), [&](const Outline::Key& key) {
+            return member.outline->functions[key.index].defined && ++count == enough;
+        });
+    });
+    return count;
+}
+
+bool OutlineSearch::has(Outline::Table table, const Word* name) const {
+    return any_member(table, name, [&](const Member& member) { return !member.outline->find(table, name).empty(); });
 }
 
 } // namespace cudagen::source

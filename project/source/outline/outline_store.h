@@ -40,8 +40,6 @@ public:
         std::uint32_t position = 0;
         /// Of the function or global in the outline.
         std::uint32_t index = 0;
-
-        auto operator<=>(const Match&) const = default;
     };
 
     OutlineSearch(const OutlineStore& store, const std::vector<const Outline*>& outlines);
@@ -49,12 +47,19 @@ public:
     /// In the order of the list.
     [[nodiscard]] std::vector<Match> find(Outline::Table table, const Word* name) const;
 
+    /// Counts the functions of that name that have a body, but no further than `enough`.
+    [[nodiscard]] std::size_t count_definitions(const Word* name, std::size_t enough) const;
+    [[nodiscard]] bool has(Outline::Table table, const Word* name) const;
+
 private:
     struct Member {
         const Outline* outline = nullptr;
         std::uint32_t id = 0;
         std::uint32_t position = 0;
     };
+
+    /// Calls `visit` for at least those members that have the name, in any order, until it returns true.
+    template <class Visit> bool any_member(Outline::Table table, const Word* name, Visit visit) const;
 
     const OutlineStore* store_;
     /// By id.

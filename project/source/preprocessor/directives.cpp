@@ -63,6 +63,21 @@ std::optional<Piece::Kind> directive_kind(std::string_view name) {
     return std::nullopt;
 }
 
+void find_subject(Piece& piece, Tokens operands) {
+    if (operands.empty()) return;
+    if (piece.kind == Piece::Kind::include && operands[0].kind == Token::Kind::string) {
+        piece.form = Piece::Form::header;
+        piece.subject = operands[0].word;
+    } else if (piece.kind == Piece::Kind::if_ || piece.kind == Piece::Kind::elif) {
+        const bool negated = operands[0].is('!');
+        const Tokens test = operands.subspan(negated ? 1 : 0);
+        const bool parenthesized = test.size() == 4 && test[1].is('(');
+        if ((test.size() != 2 && !parenthesized) || !test[0].is("defined")) return;
+        piece.form = negated ? Piece::Form::not_defined : Piece::Form::defined;
+        piece.subject = test[parenthesized ? 2 : 1].word;
+    }
+}
+
 class DirectiveScanner {
 public:
     DirectiveScanner(ScannedFile& result, Words& words) : result_(result), text_(result.file.text()), words_(words) {}
@@ -81,6 +96,7 @@ public:
         for (const std::size_t branch : open_branches_)
             result_.pieces[branch].branch_end = static_cast<std::uint32_t>(result_.pieces.size());
         result_.pieces.shrink_to_fit();
+        result_.operands.shrink_to_fit();
         find_guard();
         find_rivals();
     }
@@ -94,7 +110,12 @@ private:
         const auto kind = line_.empty() ? std::nullopt : directive_kind(line_[0].text());
         if (!kind) return;
         piece.kind = *kind;
-        if (read_operands(piece) && link_branches(piece.kind)) result_.pieces.push_back(std::move(piece));
+        piece.first_operand = static_cast<std::uint32_t>(result_.operands.size());
+        if (!read_operands(piece) || !link_branches(piece.kind)) return;
+        piece.operand_count = static_cast<std::uint32_t>(result_.operands.size()) - piece.first_operand;
+        find_subject(piece, result_.operands_of(piece));
+        if (piece.kind == Piece::Kind::include) piece.include_number = result_.include_count++;
+        result_.pieces.push_back(piece);
     }
 
     /// False for a directive that is of no use.
@@ -113,15 +134,15 @@ private:
         if (piece.kind == Piece::Kind::include && !operands.empty() && operands[0].is_any("<")) {
             const std::string_view rest = text_.substr(operands[0].begin, piece.end - operands[0].begin);
             const std::string_view header = rest.substr(0, rest.find('>') + 1);
-            piece.operands.push_back({.word = words_.intern(header),
-                                      .begin = operands[0].begin,
-                                      .end = operands[0].begin + static_cast<std::uint32_t>(header.size()),
-                                      .kind = Token::Kind::string});
+            result_.operands.push_back({.word = words_.intern(header),
+                                        .begin = operands[0].begin,
+                                        .end = operands[0].begin + static_cast<std::uint32_t>(header.size()),
+                                        .kind = Token::Kind::string});
             return true;
         }
         if (name.ends_with("def") && piece.kind != Piece::Kind::undef)
-            lex(name.ends_with("ndef") ? "!defined" : "defined", 0, words_, piece.operands);
-        piece.operands.insert(piece.operands.end(), operands.begin(), operands.end());
+            lex(name.ends_with("ndef") ? "!defined" : "defined", 0, words_, result_.operands);
+        result_.operands.insert(result_.operands.end(), operands.begin(), operands.end());
         return true;
     }
 
@@ -143,11 +164,9 @@ private:
         const auto test = std::ranges::find(pieces, Piece::Kind::if_, &Piece::kind);
         if (pieces.end() - test < 3 || test->branch_end + 1 != pieces.size() || test[1].macro == nullptr) return;
         const Macro& macro = *test[1].macro;
-        const auto& condition = test->operands;
+
         const bool is_flag = macro.body.empty() || (macro.body.size() == 1 && macro.body[0].is("1"));
-        if (!is_flag || (condition.size() != 3 && condition.size() != 5) || !condition[0].is('!') ||
-            !condition[1].is("defined") || condition[condition.size() == 3 ? 2 : 3].word != macro.name)
-            return;
+        if (!is_flag || test->form != Piece::Form::not_defined || test->subject != macro.name) return;
         result_.guard = macro.name;
         result_.guard_piece = static_cast<std::size_t>(test - pieces.begin());
     }

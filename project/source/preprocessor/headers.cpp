@@ -48,7 +48,16 @@ const ScannedFile* HeaderFinder::beside(const ScannedFile& includer, const Word*
     return entry->second;
 }
 
-const ScannedFile* HeaderFinder::on(SearchPath& path, const Word* header) {
+const ScannedFile* HeaderFinder::named_by(const ScannedFile& includer, const Piece& include, SearchPath& path) {
+    if (includer.id >= answers_.size()) answers_.resize((2 * std::size_t{includer.id}) + 1);
+    answers_[includer.id].resize(includer.include_count);
+    Answer& answer = answers_[includer.id][include.include_number];
+    if (answer.path != &path) answer = {&path, find(includer, include.subject, path)};
+    return answer.file;
+}
+
+const ScannedFile* HeaderFinder::find(const ScannedFile& includer, const Word* header, SearchPath& path) {
+    if (const ScannedFile* file = header->text.starts_with('"') ? beside(includer, header) : nullptr) return file;
     const auto [entry, is_new] = found_.try_emplace({&path, header});
     if (is_new) entry->second = path.find(header);
     return entry->second;

@@ -45,9 +45,18 @@ public:
     explicit HeaderFinder(ScannedFiles& files) : files_(files) {}
 
     const ScannedFile* beside(const ScannedFile& includer, const Word* header);
-    const ScannedFile* on(SearchPath& path, const Word* header);
+    /// Looks beside the includer for a name in quotes, and then on the path.
+    const ScannedFile* find(const ScannedFile& includer, const Word* header, SearchPath& path);
+    /// As find(), for an `#include` that spells its header out.
+    const ScannedFile* named_by(const ScannedFile& includer, const Piece& include, SearchPath& path);
 
 private:
+    /// The last answer to one `#include`.
+    struct Answer {
+        const SearchPath* path = nullptr;
+        const ScannedFile* file = nullptr;
+    };
+
     /// A folder or a search path, and a header.
     using Key = std::pair<const void*, const Word*>;
     struct KeyHash {
@@ -58,6 +67,8 @@ private:
 
     ScannedFiles& files_;
     std::unordered_map<Key, const ScannedFile*, KeyHash> found_;
+    /// By ScannedFile::id and Piece::include_number, so that a file's answers lie side by side.
+    std::vector<std::vector<Answer>> answers_;
 };
 
 /// The text between the quotes or angle brackets.

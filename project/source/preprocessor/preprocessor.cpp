@@ -27,13 +27,6 @@ struct Conditional {
     std::uint32_t alternative = 0;
 };
 
-/// The name in `defined X` or `defined(X)`; null for any other condition.
-const Word* name_tested_by(Tokens condition) {
-    if (condition.size() < 2 || !condition[0].is("defined")) return nullptr;
-    if (condition.size() == 2) return condition[1].word;
-    return condition.size() == 4 && condition[1].is('(') ? condition[2].word : nullptr;
-}
-
 class Preprocessor {
 public:
     Preprocessor(const Environment& environment, HeaderFinder& headers, Words& words, MacroTable& macros)
@@ -130,7 +123,7 @@ private:
         Truth truth = Truth::yes;
         if (file.guard != nullptr && at == file.guard_piece)
             truth = macros_.find(file.guard).macro == nullptr ? Truth::yes : Truth::no;
-        else if (piece.kind != Piece::Kind::else_) truth = truth_of(piece.operands);
+        else if (piece.kind != Piece::Kind::else_) truth = truth_of(file, piece);
         if (truth == Truth::no) return false;
         const bool is_first = conditional.taken == Truth::no;
         conditional = {truth, outer.certain && is_first && truth == Truth::yes, is_first ? outer.alternative : at};
@@ -143,8 +136,8 @@ private:
             macros_.bind(piece.macro->name, {piece.macro, defined ? Truth::yes : Truth::unknown, certain});
             if (piece.macro->name->text.starts_with("CCCL_IGNORE_"))
                 result_.waivers.emplace_back(piece.macro->name->text);
-        } else if (piece.kind == Piece::Kind::undef && !piece.operands.empty()) {
-            const Word* name = piece.operands[0].word;
+        } else if (piece.kind == Piece::Kind::undef && piece.operand_count > 0) {
+            const Word* name = file.operands_of(piece)[0].word;
             if (certain) macros_.bind(name, {.defined = Truth::no});
             else if (is_defined(name) != Truth::no)
                 macros_.bind(name, {macros_.find(name).macro, Truth::unknown, false});
@@ -170,13 +163,14 @@ private:
         return result;
     }
 
+    Truth truth_of(const ScannedFile& file, const Piece& branch) {
+        if (branch.form == Piece::Form::other) return truth_of(file.operands_of(branch));
+        const Truth defined = is_defined(branch.subject);
+        if (branch.form == Piece::Form::defined || defined == Truth::unknown) return defined;
+        return defined == Truth::yes ? Truth::no : Truth::yes;
+    }
+
     Truth truth_of(Tokens condition) {
-        if (const bool negated = !condition.empty() && condition[0].is('!');
-            const Word* name = name_tested_by(condition.subspan(negated ? 1 : 0))) {
-            const Truth defined = is_defined(name);
-            if (!negated || defined == Truth::unknown) return defined;
-            return defined == Truth::yes ? Truth::no : Truth::yes;
-        }
         std::vector<Token> tokens;
         tokens.reserve(condition.size());
         for (std::size_t at = 0; at < condition.size(); ++at) {
@@ -200,32 +194,32 @@ private:
         return *value != 0 ? Truth::yes : Truth::no;
     }
 
-    const ScannedFile* find_header(const Word* header) {
-        const bool is_quoted = header->text.starts_with('"');
-        const ScannedFile* file = is_quoted ? headers_.beside(*stack_.back(), header) : nullptr;
-        if (file == nullptr) file = headers_.on(*environment_.search_path, header);
-        // cl.exe looks here before the search path, which matters only where both have a file of that name.
-        for (auto includer = stack_.rbegin();
-             file == nullptr && is_quoted && environment_.searches_includers && includer != stack_.rend(); ++includer)
-            file = headers_.beside(**includer, header);
-        return file;
+    /// cl.exe looks here before the search path, which matters only where both have a file of that name.
+    const ScannedFile* beside_includers(const Word* header) {
+        if (!environment_.searches_includers || !header->text.starts_with('"')) return nullptr;
+        for (auto includer = stack_.rbegin(); includer != stack_.rend(); ++includer)
+            if (const ScannedFile* file = headers_.beside(**includer, header)) return file;
+        return nullptr;
     }
 
     void include(const ScannedFile& file, const Piece& piece, bool certain) {
-        const bool is_literal = !piece.operands.empty() && !piece.operands[0].is_name();
-        const std::vector<Token> computed = is_literal ? std::vector<Token>() : expanded(piece.operands);
-        const Tokens operands = is_literal ? piece.operands : computed;
-        if (operands.empty() || operands[0].kind != Token::Kind::string || !operands[0].certain) {
-            lose_sight();
+        SearchPath& path = *environment_.search_path;
+        if (piece.form == Piece::Form::header) {
+            include_header(file, file.operands_of(piece)[0], headers_.named_by(file, piece, path), certain);
             return;
         }
-        const Token& header = operands[0];
-        const std::string_view name = unquoted(header.text());
-        const ScannedFile* found = find_header(header.word);
+        const std::vector<Token> computed = expanded(file.operands_of(piece));
+        if (computed.empty() || computed[0].kind != Token::Kind::string || !computed[0].certain) lose_sight();
+        else include_header(file, computed[0], headers_.find(file, computed[0].word, path), certain);
+    }
+
+    void include_header(const ScannedFile& file, const Token& header, const ScannedFile* found, bool certain) {
+        if (found == nullptr) found = beside_includers(header.word);
         if (found != nullptr && !found->in_toolkit) {
             enter(*found, certain);
             return;
         }
+        const std::string_view name = unquoted(header.text());
         result_.external_headers.push_back({name, file.file.span(header.begin, header.end), certain});
         if (is_toolkit_header(name)) {
             for (const auto& [macro, binding] : environment_.toolkit_definitions)
@@ -237,7 +231,7 @@ private:
 
     /// `comment(lib, "a" "b")`. A name that cannot be worked out is left empty.
     void note_library(const ScannedFile& file, const Piece& piece, bool certain) {
-        const std::vector<Token> tokens = expanded(piece.operands);
+        const std::vector<Token> tokens = expanded(file.operands_of(piece));
         if (tokens.size() < 6 || !tokens[2].is("lib")) return;
         std::string name;
         bool known = true;

@@ -68,21 +68,23 @@ std::size_t punctuation_length(std::string_view text, std::size_t at) {
     }
 }
 
-/// The offset after the last comma of a run such as `0x1f, -2, 3.5f,`; `at` itself if none starts there.
-std::size_t end_of_number_list(std::string_view text, std::size_t at) {
-    const auto skip_space = [&](std::size_t from) {
-        while (from < text.size() && is_space(text[from]))
-            ++from;
-        return from;
-    };
-    for (;;) {
-        std::size_t next = skip_space(at);
-        if (char_at(text, next) == '-') ++next;
-        if (!is_digit(char_at(text, next))) return at;
-        next = skip_space(end_of_number(text, next));
-        if (char_at(text, next) != ',') return at;
-        at = next + 1;
+/// A run of whole entries such as `0x1f, -2, {3.5f, 4},`.
+struct NumberList {
+    /// After its last comma.
+    std::size_t end = 0;
+    std::size_t looked_at = 0;
+};
+
+NumberList number_list_at(std::string_view text, std::size_t at) {
+    NumberList list{at, at};
+    for (int depth = 0; at < text.size() && depth >= 0; list.looked_at = at) {
+        const char c = text[at];
+        if (!is_digit(c) && !is_space(c) && c != '-' && c != ',' && c != '{' && c != '}') break;
+        at = is_digit(c) ? end_of_number(text, at) : at + 1;
+        depth += static_cast<int>(c == '{') - static_cast<int>(c == '}');
+        if (c == ',' && depth == 0) list.end = at;
     }
+    return list;
 }
 
 class Lexer {
@@ -96,7 +98,7 @@ public:
         if (is_digit(c) || (c == '.' && is_digit(char_at(text_, at + 1))))
             return add(Token::Kind::number, at, end_of_number(text_, at));
         if (c == ',') return read_comma(at);
-        if (c != '-') commas_in_table_ = 0;
+        if (c != '-' && c != '{' && c != '}') commas_in_table_ = 0;
         if (is_name_char(c)) return read_name(at);
         if (c == '"' || c == '\'') return read_literal(at);
         return read_punctuation(at);
@@ -116,7 +118,9 @@ private:
     std::size_t read_comma(std::size_t at) {
         constexpr std::size_t kept_entries = 256;
         const std::size_t end = add(Token::Kind::punctuation, at, at + 1);
-        return ++commas_in_table_ < kept_entries ? end : end_of_number_list(text_, end);
+        if (++commas_in_table_ < kept_entries || at < table_.looked_at) return end;
+        table_ = number_list_at(text_, end);
+        return table_.end;
     }
 
     [[nodiscard]] std::size_t end_of_name(std::size_t at) const {
@@ -159,6 +163,7 @@ private:
     std::vector<Token>& tokens_;
     /// Since the last token that is no part of a list of numbers.
     std::size_t commas_in_table_ = 0;
+    NumberList table_;
 };
 
 bool closes_launch(Tokens tokens, std::size_t at) {
