@@ -47,6 +47,7 @@ void search_folder(const std::string& root, const ReadOptions& options, FileCach
             continue;
         }
         for (const FolderEntry& entry : files.list(folder)) {
+            if (folder != root && entry.name == settings_file_name) found.folders_with_settings.push_back(folder);
             std::vector<std::string>* list = nullptr;
             if (entry.kind == FileKind::folder)
                 list = entry.is_link || is_one_of(entry.name, {".git", ".hg", ".svn", ".vs"}) ? nullptr : &pending;
@@ -78,7 +79,8 @@ DiscoveredFiles discover(const std::vector<std::string>& inputs, const ReadOptio
         else if (is_source_file(input)) found.lone_sources.push_back(input);
         else throw Error(fmt::format("{}: not a project, a solution, a CMakeLists.txt or a source file", input));
     }
-    for (auto* list : {&found.visual_studio, &found.cmake, &found.lone_sources, &found.skipped_build_trees}) {
+    for (auto* list : {&found.visual_studio, &found.cmake, &found.lone_sources, &found.skipped_build_trees,
+                       &found.folders_with_settings}) {
         std::ranges::sort(*list);
         list->erase(std::ranges::unique(*list).begin(), list->end());
     }

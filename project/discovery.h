@@ -8,6 +8,8 @@
 
 namespace cudagen {
 
+inline constexpr std::string_view settings_file_name = "cudagen.toml";
+
 /// The files to read, each list sorted.
 struct DiscoveredFiles {
     /// Projects and solutions.
@@ -17,6 +19,8 @@ struct DiscoveredFiles {
     /// Sources that were named, or the .cu files of a folder that has no project.
     std::vector<std::string> lone_sources;
     std::vector<std::string> skipped_build_trees;
+    /// Subfolders with a cudagen.toml, which counts only for a path at or below it.
+    std::vector<std::string> folders_with_settings;
 };
 
 /// Searches folders recursively, leaving out version-control folders, CMake's build trees and links to folders.

@@ -16,14 +16,18 @@
 namespace cudagen {
 namespace {
 
-void note_skipped_build_trees(const DiscoveredFiles& found, const std::string& input, Workspace& workspace) {
-    std::vector<std::string> names;
-    names.reserve(found.skipped_build_trees.size());
-    for (const std::string& tree : found.skipped_build_trees)
-        names.push_back(paths::relative(tree, input));
-    if (!names.empty())
+void note_what_was_passed_over(const DiscoveredFiles& found, const std::string& input, Workspace& workspace) {
+    const auto names_of = [&](std::vector<std::string> folders) {
+        for (std::string& folder : folders)
+            folder = paths::relative(folder, input);
+        return join(folders, ", ");
+    };
+    if (const auto& trees = found.skipped_build_trees; !trees.empty())
         workspace.notices.push_back(
-            fmt::format("left out {}: {}", count_of(names.size(), "CMake build tree"), join(names, ", ")));
+            fmt::format("left out {}: {}", count_of(trees.size(), "CMake build tree"), names_of(trees)));
+    if (!found.folders_with_settings.empty())
+        workspace.notices.push_back(fmt::format("did not use the {} in {}; name that folder to use it",
+                                                settings_file_name, names_of(found.folders_with_settings)));
 }
 
 /// link.exe also searches the folder that it runs in, which matters only where a library lies there.
@@ -55,7 +59,7 @@ bool ReadOptions::selects(std::string_view name) const {
 Workspace read_workspace(const std::vector<std::string>& inputs, const ReadOptions& options, FileCache& files) {
     const DiscoveredFiles found = discover(inputs, options, files);
     Workspace workspace;
-    if (!inputs.empty()) note_skipped_build_trees(found, inputs.front(), workspace);
+    if (!inputs.empty()) note_what_was_passed_over(found, inputs.front(), workspace);
     solution::read_projects(found.visual_studio, options, files, workspace);
     cmake::read_projects(found.cmake, options, files, workspace);
     source::read_lone_files(found.lone_sources, options, files, workspace);

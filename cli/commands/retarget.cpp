@@ -67,7 +67,8 @@ ExitCode run(const Arguments& arguments) {
                             .toolkit = *asked.read_options.toolkit,
                             .from = resolve_toolkit(arguments.from),
                             .toolset = arguments.toolset,
-                            .settings_toolkit = asked.settings.toolkit_span};
+                            .settings_toolkit = asked.settings.toolkit_span,
+                            .report_progress = print_progress};
     for (const WantedGpu& gpu : asked.gpus)
         if (!arguments.gpus.empty() && std::ranges::count(request.architectures, gpu.architecture) == 0)
             request.architectures.push_back(gpu.architecture);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "linter/rule.h"
+#include "project/discovery.h"
 #include "project/read_options.h"
 #include "support/file_system.h"
 #include "support/source_file.h"
@@ -8,8 +9,6 @@
 #include <map>
 
 namespace cudagen {
-
-inline constexpr std::string_view settings_file_name = "cudagen.toml";
 
 /// What a cudagen.toml says. Whatever it leaves out is empty.
 struct Settings {

@@ -72,23 +72,80 @@ private:
     std::vector<std::string_view> followed_;
 };
 
+std::vector<const SourceFile*> files_around(const Span& span, const Intent& intent, EditContext& context) {
+    std::vector files{span.file};
+    if (span.file->path() != intent.project->path) files.push_back(&context.files.load(intent.project->path));
+    return files;
+}
+
+bool has_number_of(const Origin& word, Architecture architecture) {
+    const std::string_view text = text_of(word.span);
+    return is_one_of(text.substr(text.find('_') + 1), {architecture.str(), architecture.capability()});
+}
+
+/// How the variable or property that a statement sets is referred to.
+std::string reference_to_assigned(const Span& statement) {
+    const auto words = split_words(text_of(statement), "<>() \t\r\n");
+    if (text_of(statement).starts_with('<')) return words.empty() ? "" : "$(" + std::string(words[0]) + ')';
+    return words.size() > 1 && iequals(words[0], "set") ? "${" + std::string(words[1]) + '}' : "";
+}
+
+/// Each `sm_61` or `${CODE}` that follows `reference` as the second half of a pair.
+std::vector<Origin> second_halves(const SourceFile& file, const std::string& reference) {
+    std::vector<Origin> halves;
+    const std::string_view text = file.text();
+    for (std::size_t at = 0; (at = text.find(reference + ',', at)) != std::string_view::npos;) {
+        at += reference.size() + 1;
+        const std::string_view before = text.substr(0, at - reference.size() - 1);
+        std::string_view half = text.substr(at, text.find_first_of(" \t\r\n;<>\"", at) - at);
+        if (half.starts_with("code=")) half.remove_prefix(half.find('=') + 1);
+        else if (!reference.starts_with("$(") || (!half.starts_with("sm_") && !half.starts_with("$("))) continue;
+        else if (!before.ends_with('>') && !before.ends_with(';') && !before.ends_with("compute_")) continue;
+        if (!contains(half, "$")) half = half.substr(0, half.find(')'));
+        if (!contains(half, reference)) halves.push_back(Origin::at(file.span_of(half)));
+    }
+    return halves;
+}
+
 } // namespace
+
+std::vector<Rewrite> rewrite_second_halves(const Intent& intent, const Rewrite& first, EditContext& context) {
+    const auto old_code = GpuCode::parse(intent.old_value);
+    const BuildSystem system = intent.project->build_system;
+    const std::string reference = reference_to_assigned(first.at.statement);
+    if (intent.subject != Subject::architectures || !old_code || system == BuildSystem::vcproj || reference.empty())
+        return {};
+    std::vector<Rewrite> rewrites;
+    const auto files = files_around(first.at.span, intent, context);
+    for (const SourceFile* file : files) {
+        for (const Origin& half : second_halves(*file, reference)) {
+            VariableValues values(files, system == BuildSystem::cmake, context);
+            values.follow(first_variable_in(text_of(half.span)));
+            if (!contains(text_of(half.span), "$")) values.words.push_back(half);
+            const auto word = std::ranges::find_if(values.words, [&](const Origin& candidate) {
+                return has_number_of(candidate, old_code->architecture);
+            });
+            Intent at_word = intent;
+            if (word != values.words.end()) at_word.at = *word;
+            const bool can_follow = first.text && word != values.words.end() && context.is_editable(*word);
+            const auto rewrite = can_follow ? rewrite_architecture(at_word) : std::nullopt;
+            if (!rewrite) throw CannotEdit("the two halves of the architecture are set apart");
+            if (*rewrite != first && std::ranges::count(rewrites, *rewrite) == 0) rewrites.push_back(*rewrite);
+        }
+    }
+    return rewrites;
+}
 
 std::optional<Rewrite> rewrite_architecture_variable(const Intent& intent, EditContext& context) {
     const auto old_code = GpuCode::parse(intent.old_value);
     const BuildSystem system = intent.project->build_system;
     if (intent.subject != Subject::architectures || !old_code || system == BuildSystem::vcproj) return std::nullopt;
     const Origin entry{whole_entry(intent.at, true), intent.at.statement};
-    std::vector files{entry.span.file};
-    if (entry.span.file->path() != intent.project->path) files.push_back(&context.files.load(intent.project->path));
-    VariableValues values(std::move(files), system == BuildSystem::cmake, context);
+    VariableValues values(files_around(entry.span, intent, context), system == BuildSystem::cmake, context);
     values.follow(first_variable_in(text_of(entry.span)));
 
-    const Architecture old = old_code->architecture;
-    const auto word = std::ranges::find_if(values.words, [&](const Origin& candidate) {
-        const std::string_view text = text_of(candidate.span);
-        return is_one_of(text.substr(text.find('_') + 1), {old.str(), old.capability()});
-    });
+    const auto word = std::ranges::find_if(
+        values.words, [&](const Origin& candidate) { return has_number_of(candidate, old_code->architecture); });
     if (word == values.words.end()) return std::nullopt;
     if (values.is_looped_over &&
         (intent.action == Action::remove || std::ranges::count(values.words, word->statement, &Origin::statement) > 1))

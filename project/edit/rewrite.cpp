@@ -238,8 +238,13 @@ Intents rewrite_unshared(const Intents& intents, Spelling spelling, EditContext&
         return std::pair(intent.subject, rewrite);
     };
     for (const auto& [key, group] : grouped(intents, rewrite_of)) {
-        if (key.second && context.users.all_ask(group, group.front()->at)) key.second->add_to(context.draft);
-        else others.insert(others.end(), group.begin(), group.end());
+        if (!key.second || !context.users.all_ask(group, group.front()->at)) {
+            others.insert(others.end(), group.begin(), group.end());
+            continue;
+        }
+        key.second->add_to(context.draft);
+        for (const Rewrite& half : rewrite_second_halves(*group.front(), *key.second, context))
+            half.add_to(context.draft);
     }
     return append_unshared_architectures(others, context);
 }

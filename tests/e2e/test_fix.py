@@ -3,6 +3,7 @@
 import codecs
 import resource
 import shutil
+import signal
 import subprocess
 
 import msbuild
@@ -148,6 +149,23 @@ def test_a_write_that_runs_out_of_room_loses_nothing(cudagen, tmp_path):
     assert done.returncode == 2
     assert "nothing was changed" in done.stderr
     assert snapshot(tmp_path) == before
+
+
+def test_an_interrupt_while_writing_leaves_every_file_whole(cudagen, tmp_path):
+    projects = [copy_case("msbuild-crt-per-file", tmp_path / str(number)) / "Filters.vcxproj" for number in range(100)]
+    original = projects[0].read_text()
+    files = set(snapshot(tmp_path))
+    with subprocess.Popen(
+        [cudagen.program, "lint", "--fix"],
+        cwd=tmp_path,
+        stdout=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as lint:
+        while lint.poll() is None and not any(projects[0].parent.glob(".cudagen-*")):
+            pass
+        lint.send_signal(signal.SIGINT)
+    assert set(snapshot(tmp_path)) == files
+    assert {project.read_text() for project in projects} == {repaired(original)}
 
 
 def test_retarget_moves_a_solution_and_says_what_is_left(cudagen, tmp_path):

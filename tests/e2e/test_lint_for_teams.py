@@ -107,6 +107,12 @@ def test_faulty_settings_are_refused(cudagen, tmp_path, settings, message):
     assert message in cudagen("lint", expect=2).stderr
 
 
+def test_settings_further_down_are_named_as_unused(cudagen):
+    cudagen("new", "Demo", "--toolkit", "12.4", "--arch", "86")
+    assert "did not use the cudagen.toml in Demo" in cudagen("lint", ".").stdout
+    assert "did not use" not in cudagen("lint", "Demo").stdout
+
+
 def test_a_baseline_survives_moved_lines_and_reports_the_new_finding(cudagen, tmp_path):
     write_tree(tmp_path, {"src/a.cu": LAUNCH})
     cudagen("lint", "--select", "launch-limits", "--write-baseline", "known.json")

@@ -69,6 +69,14 @@ private:
                 !edited_files_.contains(finding.where.file->path()));
     }
 
+    /// A finding that had to be cured three times is brought back by another fix. False if there is none.
+    bool refuse_what_keeps_returning() {
+        bool found = false;
+        for (const auto& [identity, times] : cures_)
+            if (times >= 3) found = outcome_.refused.emplace(identity, "another fix would undo it").second || found;
+        return found;
+    }
+
     /// Rounds let a fix cause a finding that has a fix of its own. Where that did not work out, this starts over.
     void settle_without_harm() {
         const std::shared_ptr<const Stage> start = stage_;
@@ -76,10 +84,11 @@ private:
         const auto repaired = outcome_.repaired;
         for (bool harmed = true; harmed;) {
             seen_.clear();
+            cures_.clear();
             constexpr int most_rounds = 200;
-            for (int round = 0; round < most_rounds; ++round)
-                if (!play_round()) break;
             harmed = false;
+            for (int round = 0; round < most_rounds && !harmed && play_round(); ++round)
+                harmed = refuse_what_keeps_returning();
             for (const auto& [project, finding] :
                  stage_->tally.worse_than(start->tally, [&](const Finding& f) { return is_uncovered(f); }))
                 harmed = !std::exchange(cautions_[project].strict, true) || harmed;
@@ -210,8 +219,14 @@ private:
             copy_.restore(before);
             return true;
         }
-        for (const PlannedFix& fix : round.fixes())
+        std::set<std::string> cured;
+        for (const PlannedFix& fix : round.fixes()) {
             ++outcome_.repaired[fix.finding->rule->name];
+            if (std::string identity = identity_of(*fix.finding); !next->tally.has(identity))
+                cured.insert(std::move(identity));
+        }
+        for (const std::string& identity : cured)
+            ++cures_[identity];
         stage_ = std::move(next);
         return true;
     }
@@ -225,6 +240,8 @@ private:
     std::map<std::string, Caution> cautions_;
     /// Digests of the contents that each file has had.
     std::map<std::string, std::set<std::size_t>> seen_;
+    /// How often each finding went away.
+    std::map<std::string, int> cures_;
     std::set<std::string> edited_files_;
     std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };

@@ -16,6 +16,7 @@ class Tally {
 public:
     Tally(const Workspace& workspace, const std::vector<Finding>& findings);
 
+    [[nodiscard]] bool has(const std::string& identity) const { return weights_.contains(identity); }
     /// Whether less of this finding of the earlier lint is left.
     [[nodiscard]] bool improves(const Tally& earlier, const Finding& finding) const;
     /// The projects that can no longer be read, each with the cause.

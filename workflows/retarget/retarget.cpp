@@ -141,7 +141,8 @@ RetargetOutcome retarget(const RetargetRequest& request, WorkingCopy& copy) {
     job.only_projects = moved;
     LintJob repairs = job;
     repairs.lint_options.rules = rules_of_a_move();
-    const FixOutcome fixed = fix_findings(repairs, {.unsafe = true, .allows_new_findings = true}, copy);
+    const FixOutcome fixed = fix_findings(
+        repairs, {.unsafe = true, .allows_new_findings = true, .report_progress = request.report_progress}, copy);
     for (const auto& [rule, count] : fixed.repaired)
         outcome.done.push_back(fmt::format("repaired {} of {}", count_of(count, "finding"), rule));
 

@@ -16,6 +16,8 @@ struct RetargetRequest {
     std::string toolset;
     /// The toolkit's value in cudagen.toml; a null span if there is none.
     Span settings_toolkit;
+    /// As in FixOptions.
+    void (*report_progress)(std::string_view step) = nullptr;
 };
 
 struct RetargetOutcome {

@@ -1,5 +1,6 @@
 #include "linter/analysis/build/architecture_groups.h"
 #include "linter/context.h"
+#include "project/cmake/facts.h"
 
 #include <fmt/core.h>
 
@@ -9,6 +10,8 @@ namespace cudagen::rules::arch_default {
 namespace {
 
 void check(RuleContext& context) {
+    // The project does set one, and arch-default-too-late tells why it has no effect.
+    if (context.configuration.cmake && !context.configuration.cmake->late_defaults.empty()) return;
     for (const TargetSource& cuda : context.cuda_settings()) {
         const Architectures& architectures = cuda.options.architectures;
         const auto is_default = [](const ArchitectureEntry& entry) { return entry.origin.is_default(); };

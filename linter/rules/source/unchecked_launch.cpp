@@ -2,6 +2,7 @@
 #include "linter/analysis/source/faults.h"
 #include "linter/analysis/source/kernels.h"
 #include "linter/analysis/source/program.h"
+#include "support/paths.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
@@ -57,15 +58,21 @@ private:
 
     /// A function that is named but never called is called through a pointer, as from a table of variants.
     bool follows_mention(const FunctionInUnit& function, int depth) {
-        return std::ranges::any_of(function.unit->notable_functions(), [&](const FunctionInUnit& user) {
+        bool is_mentioned = false;
+        const bool follows = std::ranges::any_of(function.unit->notable_functions(), [&](const FunctionInUnit& user) {
             if (!user->body || user->runs_on_device()) return false;
             const auto& tokens = user->body->tokens;
             const auto mention = std::ranges::find(tokens, function->name, &Token::word);
+            is_mentioned = is_mentioned || mention != tokens.end();
             return mention != tokens.end() &&
                    follows_here_or_in_callers(
                        user, {.begin = mention->begin, .at = static_cast<std::uint32_t>(mention - tokens.begin())},
                        depth + 1);
         });
+        // A file's own helper that nothing in view names is dead, or its address is taken where no body was kept.
+        return follows || (!is_mentioned && function->is_local && !function->is_member &&
+                           function.outline->file == &function.unit->file() &&
+                           paths::has_extension(function.unit->file().path(), ".cu"));
     }
 
     bool checks(const Call& call, int depth) {

@@ -5,6 +5,16 @@
 namespace cudagen::cmake {
 namespace {
 
+/// In `${ROOT}/a.cu`, the start of the text is where ROOT was set, which says little about the file.
+Origin place_of_name(const Text& path) {
+    const Origin whole = path.origin();
+    const Origin last = path.origin_at(path.size());
+    return last.is_written() && last.statement != whole.statement &&
+                   paths::filename(path.str()) == paths::filename(text_of(last.span))
+               ? last
+               : whole;
+}
+
 std::string_view language_by_extension(std::string_view path) {
     const std::string_view extension = paths::extension(path);
     if (extension == ".cu") return "CUDA";
@@ -50,8 +60,9 @@ private:
     /// Null for a file that is listed already.
     Source* add(const Text& written, bool certain) {
         interpreter_.budget.spend(10);
-        Source source{
-            .path = absolute_path(directory_.source, written).str(), .origin = written.origin(), .certain = certain};
+        Source source{.path = absolute_path(directory_.source, written).str(),
+                      .origin = place_of_name(written),
+                      .certain = certain};
         if (!source.origin.span) source.origin = model_.origin;
         const std::string built = paths::resolve(directory_.binary, written.str());
         const auto is_made = [&](const std::string& path) {

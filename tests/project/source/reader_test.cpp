@@ -64,6 +64,29 @@ TEST(SourceReader, Tokens) {
     });
 }
 
+TEST(SourceReader, KeepsTheCodeInAndAfterALongTableOfNumbers) {
+    const std::string rows = repeated("{1, -2, {0x3, 4.5f}},\n", 500);
+    expect_readings(
+        {{"void f() { T t[] = {" + rows + "{1, {2, a()}}, " + rows + "b(), " + rows + "}; c(); } void g() {}",
+          "f(a b c) g()"}});
+}
+
+TEST(SourceReader, FindsANameAmongManyHeadersInTheirOrder) {
+    std::string files = "--- App.vcxproj sources=other.cu,kernel.cu\n--- other.cu\n#include \"40.h\"\nvoid f(char);\n";
+    std::string includes;
+    for (int i = 0; i < 50; ++i) {
+        const std::string name = std::to_string(i) + ".h";
+        files += "--- " + name + (i % 20 == 0 ? "\nvoid f();\n" : "\nvoid g();\n");
+        includes += "#include \"" + name + "\"\n";
+    }
+    ExampleTree tree(files + "--- kernel.cu\nvoid f() {}\n" + includes);
+    const source::Unit& unit = *tree.read().projects.at(0)->configurations.at(0).targets.at(0).sources.at(1).code;
+    std::vector<std::string> found;
+    for (const auto& function : unit.functions_named(unit.files.front().outline->functions.at(0).name))
+        found.push_back(function.outline->file->path());
+    EXPECT_EQ(join(found, " "), "/tree/kernel.cu /tree/0.h /tree/20.h /tree/40.h");
+}
+
 TEST(SourceReader, Conditions) {
     expect_readings({
         {"#if 0\nit's {\n#elif 2 * 3 == 6 && !defined(X)\nvoid a() {}\n#else\nvoid b() {}\n#endif", "a()"},

@@ -4,6 +4,7 @@
 // (-) and puts in (+), without their indentation. `select:` names the rules to run, and `retarget:` a toolkit to
 // move to instead of repairing.
 #include "linter/settings/rule_selection.h"
+#include "project/source/unit.h"
 #include "support/diff.h"
 #include "support/strings.h"
 #include "tests/helpers/example_tree.h"
@@ -57,6 +58,29 @@ TEST_P(EachFix, LeavesTheBadExampleCleanAndSettled) {
 
 INSTANTIATE_TEST_SUITE_P(Rules, EachFix, ::testing::ValuesIn(rules_with_fixes()),
                          [](const auto& rule) { return replace_all(rule.param->name, "-", "_"); });
+
+/// Turns one word of kernel.cu into the other and adds a blank, so that the file never has the same bytes twice.
+template <bool forward> void swap_word(RuleContext& context) {
+    const SourceFile& file = context.cuda_sources().at(0).source.code->file();
+    const std::size_t at = file.text().find(forward ? "ping" : "pong");
+    if (at == std::string_view::npos) return;
+    const Span word = file.span(at, at + 4);
+    context.report(Severity::note, word, "word", "the wrong word")
+        .fix(Intent::replace_text(word, forward ? "pong " : "ping "), FixSafety::safe);
+}
+
+TEST(Fixer, LeavesAFileAloneWhoseFixesUndoEachOther) {
+    const Rule forward{.name = "forward", .code = "CG798", .fix = FixSafety::safe, .check = swap_word<true>};
+    const Rule backward{.name = "backward", .code = "CG799", .fix = FixSafety::safe, .check = swap_word<false>};
+    const ExampleTree tree("--- App.vcxproj sources=kernel.cu\n--- kernel.cu\n// ping\n");
+    LintJob job = job_of(tree);
+    job.lint_options.rules = {&forward, &backward};
+    WorkingCopy copy(tree.files, tree.inputs);
+    const FixOutcome outcome = fix_findings(job, {}, copy);
+    EXPECT_EQ(changed_lines(copy), "");
+    ASSERT_EQ(outcome.refused.size(), 1);
+    EXPECT_EQ(outcome.refused.begin()->second, "another fix would undo it");
+}
 
 void run_fix_case(std::string_view text) {
     SCOPED_TRACE(text.substr(0, text.find('\n')));
