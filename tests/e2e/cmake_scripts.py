@@ -5,7 +5,7 @@ import random
 VARIABLES = ["a", "b", "c", "d", "e"]
 WORDS = ["a", "b", "x", "ON", "off", "0", "1", "12", "7.5", "3.10.2", "sm_86", "Lib-NOTFOUND", "x/y.tar.gz", "-O3", "é"]
 QUOTED = ['""', '"p q"', '"x;y;;z"', '"u\\;v"', '"t\\tb"', '" pad "', "[[r;${a}]]", "[=[\nk]]]=]"]
-QUOTED += ['"a\\\nb"', '"\\$\\{"']
+QUOTED += ['"q\\"r"', '"a\\\nb"', '"\\$\\{"']
 PATTERNS = ["^[a-z]+", "([0-9]+)\\\\.([0-9]+)", "[^;x]$", "(a|sm)_?(8.)?", "x|y|1+", "[-.]", "^(.)(.*)$", "(O|o)[NFf]+"]
 COMPARISONS = ["STREQUAL", "STRLESS", "EQUAL", "LESS", "GREATER_EQUAL", "VERSION_LESS", "VERSION_GREATER_EQUAL"]
 
@@ -112,7 +112,7 @@ class ScriptMaker:
             f"string(JOIN - {v} {self.values()})",
             f"string(REPEAT {text} 2 {v})",
             f"string(COMPARE {self.pick('LESS', 'EQUAL', 'NOTEQUAL', 'GREATER')} {text} {self.single()} {v})",
-            f"string(CONFIGURE [[@a@+${{b}}]] {v} {self.pick('', '@ONLY')})",
+            f"string(CONFIGURE [[@a@+${{b}}]] {v} {self.pick('', '@ONLY', 'ESCAPE_QUOTES')})",
             f'string(GENEX_STRIP "k;$<$<CONFIG:Debug>:x>;l" {v})',
             f"get_filename_component({v} p/{self.pick(*WORDS)} {self.pick('NAME', 'EXT', 'NAME_WE', 'DIRECTORY')})",
             f"separate_arguments({v} UNIX_COMMAND [[-a 'b c' \"d e\" f\\ g]])",

@@ -142,7 +142,7 @@ void run_write(Interpreter& interpreter, const Call& call) {
         interpreter.build.written_files.append(path, join_list(call.from(2), ""), "");
     } else if (call[0] == "CONFIGURE") {
         pretend_to_write(interpreter, directory.binary, keywords.one("OUTPUT"),
-                         configure_text(interpreter, keywords.one("CONTENT"), call.has("@ONLY")));
+                         configure_text(interpreter, keywords.one("CONTENT"), call));
     } else if (call[0] == "GENERATE") {
         pretend_to_write(interpreter, directory.binary, keywords.one("OUTPUT"), call.unknown_result());
     } else {
@@ -191,7 +191,7 @@ void run_configure_file(Interpreter& interpreter, const Call& call) {
     if (call[1].ends_with(".cmake"))
         content = interpreter.files.read(absolute_path(directory.source, call.text(0)).str());
     if (content) interpreter.budget.spend_on(*content);
-    if (content && !call.has("COPYONLY")) content = configure_text(interpreter, *content, call.has("@ONLY"));
+    if (content && !call.has("COPYONLY")) content = configure_text(interpreter, *content, call);
     pretend_to_write(interpreter, directory.binary, call.text(1), content.value_or(call.unknown_result()));
 }
 

@@ -124,7 +124,7 @@ void run_string(Interpreter& interpreter, const Call& call) {
     } else if (verb == "FIND") {
         variables.set(call[3], find_substring(call));
     } else if (verb == "CONFIGURE") {
-        variables.set(call[2], configure_text(interpreter, call.text(1), call.has("@ONLY")));
+        variables.set(call[2], configure_text(interpreter, call.text(1), call));
     } else if (is_one_of(verb, {"JSON", "TIMESTAMP", "UUID", "MD5"}) || verb.starts_with("SHA")) {
         variables.set(call[1], call.unknown_result());
         if (call[2] == "ERROR_VARIABLE") variables.set(call[3], call.unknown_result());

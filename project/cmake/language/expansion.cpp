@@ -38,13 +38,13 @@ private:
             if (at_ > begin) value.append(text_.substr(begin, at_ - begin), origin_of(begin, at_));
             if (at_ == text_.size() || text_[at_] == '}') break;
             if (text_[at_] == '$') read_reference(value, depth);
-            else read_escape(value);
+            else read_escape(value, depth > 0);
         }
         if (value.empty()) return {{}, origin_of(0, text_.size())};
         return value;
     }
 
-    void read_escape(Text& value) {
+    void read_escape(Text& value, bool in_name) {
         const std::size_t begin = at_;
         const std::string_view rest = text_.substr(at_);
         std::string_view meaning = rest.substr(1, 1);
@@ -57,7 +57,7 @@ private:
             meaning = {};
         } else if (const std::size_t known = std::string_view("tnr").find(meaning); known != std::string_view::npos) {
             meaning = meaning.empty() ? "\\" : std::string_view("\t\n\r").substr(known, 1);
-        } else if (meaning == ";" || is_word_char(meaning.front())) {
+        } else if ((meaning == ";" && !in_name) || is_word_char(meaning.front())) {
             meaning = rest.substr(0, 2);
         }
         value.append(meaning, origin_of(begin, at_));
@@ -142,7 +142,9 @@ void expand_argument(Interpreter& interpreter, const MacroArguments* macro, cons
     }
 }
 
-Text configure_text(Interpreter& interpreter, const Text& text, bool at_only) {
+Text configure_text(Interpreter& interpreter, const Text& text, const Call& call) {
+    const bool at_only = call.has("@ONLY");
+    const bool escapes_quotes = call.has("ESCAPE_QUOTES");
     const std::string& chars = text.str();
     const auto is_name_char = [](char c) { return is_word_char(c) || c == '.' || c == '-' || c == '+' || c == '/'; };
     Text configured;
@@ -160,7 +162,9 @@ Text configure_text(Interpreter& interpreter, const Text& text, bool at_only) {
         }
         const Text& value = interpreter.variables.text(std::string_view(chars).substr(begin, end - begin));
         interpreter.budget.spend_on(value);
-        (configured += text.substr(done, at - done)) += value;
+        configured += text.substr(done, at - done);
+        if (escapes_quotes) configured.append(replace_all(value.str(), "\"", "\\\""), value.origin());
+        else configured += value;
         at = done = end + 1;
     }
     return configured += text.substr(done);

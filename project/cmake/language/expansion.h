@@ -7,6 +7,7 @@
 namespace cudagen::cmake {
 
 class Interpreter;
+struct Call;
 
 /// A macro's arguments are no variables: they replace `${NAME}` in its body and nowhere else.
 using MacroArguments = NameMap<Text>;
@@ -16,7 +17,7 @@ using MacroArguments = NameMap<Text>;
 void expand_argument(Interpreter& interpreter, const MacroArguments* macro, const Command& command,
                      const Argument& argument, Texts& values);
 
-/// Replaces `@NAME@` and, unless `at_only`, `${NAME}`, as `configure_file` does.
-Text configure_text(Interpreter& interpreter, const Text& text, bool at_only);
+/// Replaces `@NAME@` and `${NAME}` as `configure_file` does, with the @ONLY and ESCAPE_QUOTES of `call`.
+Text configure_text(Interpreter& interpreter, const Text& text, const Call& call);
 
 } // namespace cudagen::cmake

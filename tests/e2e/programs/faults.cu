@@ -13,6 +13,7 @@ static void note(cudaError_t error) {
 
 __global__ void mark(int* values) { values[threadIdx.x] = 1; }
 
+// NOLINTNEXTLINE(misc-unused-parameters): leaving the length unused is the fault.
 __global__ void mark_first(int* values, int length) {
     values[blockIdx.x * blockDim.x + threadIdx.x] = 1; // finds: missing-bounds-check
 }

@@ -49,6 +49,7 @@ TEST(CMakeReader, CarriesUnknownValuesAlong) {
     for (const auto& [code, expected] : ReaderCases{
              {"set(X a)\nif(U)\nlist(APPEND X b)\nendif()\nlist(APPEND X c)", "a b? c"},
              {"if(U)\nset(X a)\nelse()\nset(X a)\nendif()", "a"},
+             {"set(\"p;q\" a)\nset(X ${p\\;q} ${U})", "a ..."},
              {"if(U)\nset(X a)\nelse()\nset(X b)\nendif()", "..."},
              {"if(U AND FALSE)\nset(X a)\nelseif(U OR TRUE)\nset(X b)\nendif()", "b"},
              {"if(U)\nmessage(FATAL_ERROR no)\nelse()\nset(X a)\nendif()", "a"},
