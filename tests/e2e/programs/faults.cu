@@ -124,7 +124,9 @@ static int host_memory_in_kernel() {
     mark<<<1, count>>>(host); // finds: wrong-memory-space
     note(cudaGetLastError());
     note(cudaDeviceSynchronize());
-    return host[0];
+    const int first = host[0];
+    std::free(host);
+    return first;
 }
 
 static int device_memory_on_host() {
