@@ -104,6 +104,19 @@ std::vector<Architecture> lost_gpus(const Workspace& before, const Workspace& af
     return {lost.begin(), lost.end()};
 }
 
+/// The projects whose only PTX went with the architectures that the toolkit lacks.
+std::set<std::string> projects_that_lost_ptx(const Workspace& before, const Workspace& after,
+                                             const std::set<std::string>& moved) {
+    const auto has_ptx = [](const std::set<GpuCode>& codes) { return std::ranges::any_of(codes, &GpuCode::ptx); };
+    const auto code_after = built_code(after, moved);
+    std::set<std::string> projects;
+    for (const auto& [configuration, old_code] : built_code(before, moved))
+        if (const auto found = code_after.find(configuration);
+            found != code_after.end() && has_ptx(old_code) && !has_ptx(found->second))
+            projects.insert(configuration.first);
+    return projects;
+}
+
 /// Leaves the faults that are new, and those that stand in the new toolkit's way even if they are not.
 void keep_what_concerns_the_move(std::vector<Finding>& findings, const LintResult& before) {
     std::set<std::string> old_faults;
@@ -141,12 +154,18 @@ RetargetOutcome retarget(const RetargetRequest& request, WorkingCopy& copy) {
     job.only_projects = moved;
     LintJob repairs = job;
     repairs.lint_options.rules = rules_of_a_move();
-    const FixOutcome fixed = fix_findings(
-        repairs, {.unsafe = true, .allows_new_findings = true, .report_progress = request.report_progress}, copy);
+    const FixOptions options{.unsafe = true, .allows_new_findings = true, .report_progress = request.report_progress};
+    const FixOutcome fixed = fix_findings(repairs, options, copy);
     for (const auto& [rule, count] : fixed.repaired)
         outcome.done.push_back(fmt::format("repaired {} of {}", count_of(count, "finding"), rule));
 
     outcome.left = run_lint(job, copy.files());
+    repairs.only_projects = projects_that_lost_ptx(before.workspace, outcome.left.workspace, moved);
+    repairs.lint_options.rules = rules_named("arch-no-ptx");
+    if (!repairs.only_projects.empty() && fix_findings(repairs, options, copy).repaired_count() > 0) {
+        outcome.done.emplace_back("kept PTX for newer GPUs");
+        outcome.left = run_lint(job, copy.files());
+    }
     if (const auto broken = Tally(outcome.left.workspace, {}).broken_since(Tally(before.workspace, {}));
         !broken.empty())
         throw Error(fmt::format("{} could not be read after the move, so nothing was changed: {}",

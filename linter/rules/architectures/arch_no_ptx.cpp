@@ -28,7 +28,9 @@ void check(RuleContext& context) {
                                .advise("add " + ptx);
         // The fixes of arch-unsupported and arch-deprecated would take such an entry out again, without end.
         const Toolkit* toolkit = context.toolkit();
-        if (toolkit != nullptr && (!toolkit->supports(newest.compiled_as) || toolkit->deprecates(newest.compiled_as)))
+        const bool minds_deprecation = std::ranges::count(context.options.rules, "arch-deprecated", &Rule::name) > 0;
+        if (toolkit != nullptr &&
+            (!toolkit->supports(newest.compiled_as) || (minds_deprecation && toolkit->deprecates(newest.compiled_as))))
             continue;
         finding.fix({.action = Intent::Action::append,
                      .subject = Intent::Subject::architectures,
