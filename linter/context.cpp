@@ -1,5 +1,6 @@
 #include "linter/context.h"
 
+#include "project/remedy.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
@@ -41,9 +42,7 @@ Finding& RuleContext::report(Severity severity, const Span& where, std::string s
 }
 
 void RuleContext::unchecked(std::string_view what, const std::string& cause) {
-    const bool is_variable = std::ranges::all_of(cause, is_word_char);
-    add_unique(unchecked_, is_variable ? fmt::format("{0} depend on {1}; settle it with -D {1}=VALUE", what, cause)
-                                       : fmt::format("{} depend on {}", what, cause));
+    add_unique(unchecked_, fmt::format("{} depend on {}", what, cause_with_remedy(cause)));
 }
 
 void RuleContext::run(const Rule& rule) {

@@ -199,6 +199,13 @@ def test_retarget_refuses_what_cannot_work(cudagen, tmp_path, arguments, message
 
 
 @pytest.mark.slow
+def test_retarget_names_thrust_behind_a_condition_that_it_cannot_decide(cudagen, tmp_path):
+    lists = "cmake_minimum_required(VERSION 3.24)\nproject(A CUDA)\nset(CMAKE_CUDA_STANDARD 14)\nadd_library(a a.cu)\n"
+    code = '#include "made_by_the_build.h"\n#if SORTS\n#include <thrust/sort.h>\n#endif\n'
+    write_tree(tmp_path, {"CMakeLists.txt": lists, "a.cu": code})
+    assert "Thrust (C++17) on a.cu" in cudagen("retarget", ".", "--toolkit", "13.0").stdout
+
+
 def test_a_retargeted_findcuda_project_builds(cudagen, tmp_path):
     script = """cmake_minimum_required(VERSION 3.5)
 project(Old)

@@ -32,6 +32,17 @@ void check_toolkit_has_it(RuleContext& context, const TargetSource& compiled) {
         .fix(set_standard(compiled, toolkit->max_standard), FixSafety::unsafe);
 }
 
+/// Too uncertain for a finding, but whoever moves to CUDA 13 should know where to look.
+void note_possible_need(RuleContext& context, const TargetSource& compiled) {
+    const auto& headers = compiled.source.code->external_headers;
+    const auto is_template_header = [](const Mention& header) { return !template_library_of(header.name).empty(); };
+    const auto header = std::ranges::find_if(headers, is_template_header);
+    if (header == headers.end() || header->certain) return;
+    context.unchecked(fmt::format("the demands of {} (C++17) on {}", template_library_of(header->name),
+                                  paths::filename(header->where.file->path())),
+                      "an #if that cannot be decided");
+}
+
 void check_template_libraries(RuleContext& context, const TargetSource& compiled) {
     const Setting<int>& standard = compiled.options.standard;
     // Every GCC that CUDA 13 is commonly used with defaults to C++17.
@@ -40,6 +51,7 @@ void check_template_libraries(RuleContext& context, const TargetSource& compiled
         (is_default && !context.configuration.is_windows()))
         return;
     const Mention* header = checked_template_header(compiled, "CCCL_IGNORE_DEPRECATED_CPP_DIALECT");
+    if (header == nullptr && !is_default) note_possible_need(context, compiled);
     if (header == nullptr || (is_default && host_may_get(compiled, "std:c++"))) return;
     const bool host_has_it = is_default && compiled.options.host_standard.value >= 17;
     Severity severity = host_has_it ? Severity::warning : context.toolkit_error();

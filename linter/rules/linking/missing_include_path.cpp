@@ -1,5 +1,6 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/analysis/source/faults.h"
+#include "project/cmake/facts.h"
 #include "support/paths.h"
 #include "support/strings.h"
 #include "toolkit/api.h"
@@ -21,6 +22,14 @@ const Mention* first_toolkit_header(const Unit& unit) {
     return header != unit.external_headers.end() ? &*header : nullptr;
 }
 
+/// Visual Studio 2008 also searches folders that belong to the machine. CMake's Visual Studio generators, unlike
+/// Ninja, import NVIDIA's .props once the CUDA language is on.
+bool may_get_it_anyway(const RuleContext& context) {
+    const auto& cmake = context.configuration.cmake;
+    return context.project.build_system == BuildSystem::vcproj ||
+           (cmake && cmake->cuda_language && context.configuration.is_windows());
+}
+
 void check(RuleContext& context) {
     const bool is_cmake = context.project.build_system == BuildSystem::cmake;
     const Target* reported = nullptr;
@@ -40,9 +49,8 @@ void check(RuleContext& context) {
             continue;
         }
         reported = &target;
-        // Visual Studio 2008 also searches folders that belong to the machine.
         context
-            .report(context.project.build_system == BuildSystem::vcproj ? Severity::warning : Severity::error,
+            .report(may_get_it_anyway(context) ? Severity::warning : Severity::error,
                     folders.origin.is_written() && !is_cmake ? folders.origin.span : source.origin.span, target.name,
                     fmt::format("{} includes {}, but gets no include folder of the toolkit",
                                 paths::filename(source.path), header->name))
@@ -73,7 +81,8 @@ nvcc finds the toolkit's headers by itself; the host compiler does not. It stops
 file: 'cuda_runtime.h'", or "cuda_runtime.h: No such file or directory".
 
 CMake gives C++ files the folder only through a `CUDA::` target. NVIDIA's .props adds it, but a list that leaves out
-`%(AdditionalIncludeDirectories)` discards it again.
+`%(AdditionalIncludeDirectories)` discards it again. For CMake on Windows this is a warning, since only Ninja fails
+and the Visual Studio generators add the folder.
 
 The rule is silent where an include folder is unknown or looks like a toolkit's.
 )",

@@ -1,6 +1,7 @@
 #include "project/cmake/generate/configuration.h"
 
 #include "project/cmake/generate/linking.h"
+#include "project/remedy.h"
 
 #include <algorithm>
 
@@ -58,10 +59,9 @@ void note_uncertain_targets(const Build& build, const CompiledTargets& compiled,
     }
     for (const auto& [cause, names] : names_by_cause) {
         const std::string others = names.size() > 1 ? " and " + count_of(names.size() - 1, "other target") : "";
-        const std::string remedy =
-            std::ranges::all_of(cause, is_word_char) ? "; settle it with -D " + cause + "=VALUE" : "";
+
         configuration.unchecked.push_back(
-            {names.front() + others + " may not be built, depending on " + cause + remedy});
+            {names.front() + others + " may not be built, depending on " + cause_with_remedy(cause)});
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "project/msbuild/evaluation/escaping.h"
 #include "project/msbuild/evaluation/expander.h"
+#include "project/remedy.h"
 #include "support/error.h"
 #include "support/paths.h"
 
@@ -58,8 +59,7 @@ void Evaluation::spend(std::size_t bytes, const Span& where) {
 }
 
 std::string depends_on(std::string_view what, std::string_view cause) {
-    const std::string phrase = fmt::format("{} depends on {}", what, cause);
-    return is_valid_name(cause) ? fmt::format("{}; settle it with -D {}=VALUE", phrase, cause) : phrase;
+    return fmt::format("{} depends on {}", what, cause_with_remedy(cause));
 }
 
 std::optional<Text> built_in_metadata(const Item& item, std::string_view name, const Origin& reference) {
