@@ -24,6 +24,17 @@ Span with_separator(const Origin& entry) {
     return previous < begin && !starts_line(entry.span) ? file.span(previous, end) : file.span(begin, next);
 }
 
+/// Whether the CMake command only adds these entries to a variable, as `set(FLAGS "${FLAGS} -G")` does.
+bool only_appends(const Origin& run) {
+    const std::string_view text = run.span.file->text();
+    const std::string rest = std::string(text.substr(run.statement.begin, run.span.begin - run.statement.begin))
+                                 .append(text.substr(run.span.end, run.statement.end - run.span.end));
+    const auto words = split_words(rest, "();\" \t\r\n");
+    if (words.size() != 3) return false;
+    if (iequals(words[0], "set")) return words[2] == "${" + std::string(words[1]) + '}';
+    return is_one_of_ignoring_case(words[0], {"list", "string"}) && words[1] == "APPEND";
+}
+
 } // namespace
 
 void Draft::replace(const Span& span, std::string text) {
@@ -36,10 +47,15 @@ void Draft::replace(const Span& span, std::string text) {
 void Draft::remove_entry(const Origin& entry) { removed_entries_.push_back(entry); }
 
 void Draft::finish_removal(const Origin& run) {
+    const Span lines = run.statement.contains(run.span) && only_appends(run) ? with_own_lines(run.statement) : Span{};
+    const bool is_all_of_its_command = lines && std::ranges::none_of(edits_, [&](const TextEdit& edit) {
+                                           return lines.contains(edit.span) && edit.span.begin < lines.end;
+                                       });
     // What is appended after the run takes its place, and its separator.
     const auto appended = std::ranges::find(edits_, end_of(run.span), &TextEdit::span);
     if (appended != edits_.end() && appended->text.find_first_of(entry_separators) == 0)
         *appended = {run.span, appended->text.substr(1)};
+    else if (is_all_of_its_command) replace(lines, "");
     else replace(with_separator(run), "");
 }
 

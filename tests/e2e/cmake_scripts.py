@@ -55,7 +55,9 @@ class ScriptMaker:
         if depth < 2 and self.random.random() < 0.4:
             parts = [self.condition(depth + 1) for _ in range(self.random.randint(2, 3))]
             joined = parts[0] + "".join(f" {self.pick('AND', 'OR')} {part}" for part in parts[1:])
-            return self.pick(joined, f"({joined})", f"NOT ({joined})")
+            # CMake 3.18 groups a run of four or more operands otherwise than the current one does.
+            bare = [joined] if self.has_block or depth == 0 else []
+            return self.pick(*bare, f"({joined})", f"NOT ({joined})")
         return self.pick(
             left,
             f"NOT {left}",

@@ -216,6 +216,8 @@ private:
     Truth is_in_list(const Text& wanted, const Text& name) {
         const Text& list = name.known() ? variables_.text(name.str()) : name;
         interpreter_.budget.spend_on_list(list);
+        // Here, unlike anywhere else, an empty list has one empty entry.
+        if (list.empty()) return both(is_set(variables_.find(name.str())), equals(wanted, list));
         Truth found = Truth::no;
         for (const Text& entry : split_list(list, Empties::keep))
             found = either(found, equals(wanted, entry));

@@ -71,7 +71,8 @@ Json evaluate_all(const std::string& list) {
         try {
             const ReadProject read = read_project(request, session);
             for (const Configuration& configuration : read.project->configurations) {
-                const Globals globals = Globals::of(configuration.name, request.solution);
+                Globals globals = Globals::of(configuration.name, request.solution);
+                globals.wants_configuration_items = true;
                 Json result = describe(*evaluate(session, session.script(request.path), globals));
                 result.set("file", request.path).set("configuration", configuration.name);
                 results.push(std::move(result));

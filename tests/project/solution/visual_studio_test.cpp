@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 namespace cudagen::testing {
 namespace {
 
@@ -114,6 +116,17 @@ TEST(Vcxproj, ANameThatALaterImportAssignsIsEmptyBeforeIt) {
 --- late.props
 <Project><PropertyGroup><Late>B</Late></PropertyGroup></Project>)xml");
     EXPECT_EQ(shown(tree.options().defines), "A B");
+}
+
+TEST(Vcxproj, TheListOfConfigurationsIsThereForAProjectThatReadsIt) {
+    const Tree tree(
+        "--- App.vcxproj sources=kernel.cu\n"
+        "<ItemGroup><CudaCompile Include=\"@(ProjectConfiguration->'%(Configuration).cu')\" /></ItemGroup>\n");
+    std::vector<std::string> paths;
+    for (const Source& source : tree.target().sources)
+        paths.push_back(source.path);
+    std::ranges::sort(paths);
+    EXPECT_EQ(join(paths, " "), "/tree/Release.cu /tree/kernel.cu");
 }
 
 TEST(Vcxproj, OptionsSettleUnknowns) {
