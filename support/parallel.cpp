@@ -15,18 +15,23 @@ std::size_t thread_count(int jobs) {
 void parallel_for(std::size_t count, int jobs, const std::function<void(std::size_t)>& work) {
     std::vector<std::exception_ptr> failures(count);
     std::atomic<std::size_t> next{0};
+    const std::size_t wanted = thread_count(jobs);
+    // Neighbours often need the same data, and two threads would wait for each other to make it.
+    const std::size_t run = std::max<std::size_t>(count / (wanted * 32), 1);
     const auto drain = [&] {
-        for (std::size_t index = next++; index < count; index = next++) {
-            try {
-                work(index);
-            } catch (...) {
-                failures[index] = std::current_exception();
-                next = count;
+        for (std::size_t first = next.fetch_add(run); first < count; first = next.fetch_add(run)) {
+            for (std::size_t index = first; index < std::min(first + run, count); ++index) {
+                try {
+                    work(index);
+                } catch (...) {
+                    failures[index] = std::current_exception();
+                    next = count;
+                    return;
+                }
             }
         }
     };
     {
-        const std::size_t wanted = thread_count(jobs);
         std::vector<std::jthread> helpers;
         for (std::size_t running = 1; running < std::min(wanted, count); ++running)
             helpers.emplace_back(drain);

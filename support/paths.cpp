@@ -81,8 +81,8 @@ std::string resolve(std::string_view folder, std::string_view path) {
 }
 
 std::string_view parent(std::string_view path) {
-    const std::size_t slash = path.find_last_of("/\\");
-    return path.substr(0, std::max(slash == std::string_view::npos ? 0 : slash, root_length(path)));
+    const std::size_t name = path.size() - filename(path).size();
+    return path.substr(0, std::max(name == 0 ? 0 : name - 1, root_length(path)));
 }
 
 std::string_view filename(std::string_view path) {

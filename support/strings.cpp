@@ -96,7 +96,9 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 std::vector<std::string_view> split_words(std::string_view text, std::string_view separators) {
     std::vector<std::string_view> words;
     for (std::size_t begin = 0; begin < text.size();) {
-        const std::size_t end = std::min(text.find_first_of(separators, begin), text.size());
+        const std::size_t found =
+            separators.size() == 1 ? text.find(separators.front(), begin) : text.find_first_of(separators, begin);
+        const std::size_t end = std::min(found, text.size());
         if (const auto word = trim(text.substr(begin, end - begin)); !word.empty()) words.push_back(word);
         begin = end + 1;
     }

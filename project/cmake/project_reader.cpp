@@ -61,14 +61,12 @@ public:
     void read(ReadProject& result) {
         result.project = std::make_unique<Project>(Project{.path = lists_.path(), .build_system = BuildSystem::cmake});
         if (setups_.empty()) return;
-        // The first decides what to switch on. Idle cores try others meanwhile, which count if nothing is.
+        // The first runs alone, so that a project past the limits is refused once and not four times.
         std::vector<Evaluation> evaluations(setups_.size());
-        std::size_t done = std::min(setups_.size(), thread_count(options_.jobs));
-        parallel_for(done, options_.jobs, [&](std::size_t i) { evaluations[i] = run(setups_[i]); });
+        evaluations.front() = run(setups_.front());
         if (!evaluations.front().compiles_cuda()) switch_cuda_on(evaluations.front());
-        if (!switched_on_.empty()) done = 1;
-        parallel_for(setups_.size() - done, options_.jobs,
-                     [&](std::size_t i) { evaluations[done + i] = run(setups_[done + i]); });
+        parallel_for(setups_.size() - 1, options_.jobs,
+                     [&](std::size_t i) { evaluations[i + 1] = run(setups_[i + 1]); });
 
         const std::vector<bool> kept = supported(evaluations);
         for (std::size_t i = 0; i < evaluations.size(); ++i) {

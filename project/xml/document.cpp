@@ -36,7 +36,8 @@ std::string Element::attribute_string(std::string_view wanted) const {
 
 Text Element::text() const {
     std::string_view rest = text_of(content);
-    if (!children.empty() || rest.find_first_of("<&") == std::string_view::npos) return {rest, origin()};
+    if (!children.empty() || (rest.find('<') == std::string_view::npos && rest.find('&') == std::string_view::npos))
+        return {rest, origin()};
 
     constexpr std::string_view cdata = "<![CDATA[";
     Text text;

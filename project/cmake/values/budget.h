@@ -17,6 +17,7 @@ public:
         spent_ += steps;
         if (spent_ > limits::cmake_commands) refuse();
     }
+    [[nodiscard]] std::size_t spent() const { return spent_; }
     void spend_bytes(std::size_t bytes) { spend(1 + (bytes / bytes_per_step)); }
     void spend_on(const Text& text) { spend_bytes(text.footprint()); }
     /// For a text that is about to be split into a Text for each entry.

@@ -74,6 +74,8 @@ struct Words::State {
 
     static constexpr std::size_t bucket_count = std::size_t{1} << 17U;
     std::vector<std::atomic<const Node*>> buckets{bucket_count};
+    /// Half of all tokens have one character.
+    std::array<const Word*, 128> letters{};
     std::mutex mutex;
     std::deque<Node> nodes;
     std::atomic<std::size_t> late_macros = 0;
@@ -83,11 +85,16 @@ Words::Words() : state_(std::make_unique<State>()) {
     for (const auto& [role, words] : reserved_words)
         for (const auto word : split_words(words))
             state_->intern(word, role);
+    for (char c = '!'; c <= '~'; ++c)
+        state_->letters[static_cast<std::size_t>(c)] = state_->intern({&c, 1}, Role::none);
 }
 
 Words::~Words() = default;
 
-const Word* Words::intern(std::string_view text) { return state_->intern(text, Role::none); }
+const Word* Words::intern(std::string_view text) {
+    if (text.size() == 1 && text[0] >= '!' && text[0] <= '~') return state_->letters[static_cast<std::size_t>(text[0])];
+    return state_->intern(text, Role::none);
+}
 
 void Words::note_macro(const Word* name) {
     const std::scoped_lock lock(state_->mutex);
