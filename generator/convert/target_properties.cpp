@@ -104,6 +104,16 @@ void convert_c_runtime(TargetContext& context) {
     context.result.properties.push_back(fmt::format("MSVC_RUNTIME_LIBRARY \"{}\"", value));
 }
 
+/// Such objects need a device link as relocatable ones do, but CMake runs one only when asked.
+bool is_extensible_whole_program(const Source* source) {
+    const auto has_it = [](const List& arguments) {
+        return std::ranges::any_of(arguments.entries, [](const Entry& argument) {
+            return argument.text == "-ewp" || argument.text == "--extensible-whole-program";
+        });
+    };
+    return has_it(source->options->arguments) || has_it(source->options->generated_arguments);
+}
+
 } // namespace
 
 void convert_target_properties(TargetContext& context) {
@@ -113,6 +123,8 @@ void convert_target_properties(TargetContext& context) {
     context.result.cuda_standard = convert_standard(cuda, "CUDA", context);
     if (std::ranges::any_of(cuda, [](const Source* source) { return source->options->relocatable.is(true); }))
         context.result.properties.emplace_back("CUDA_SEPARABLE_COMPILATION ON");
+    if (std::ranges::any_of(cuda, is_extensible_whole_program))
+        context.result.properties.emplace_back("CUDA_RESOLVE_DEVICE_SYMBOLS ON");
     const Target& release = *context.variants.back().target;
     if (!cuda.empty() && links_shared_runtime(release))
         context.result.properties.emplace_back("CUDA_RUNTIME_LIBRARY Shared");

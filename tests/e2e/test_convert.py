@@ -96,6 +96,18 @@ def test_a_toolkit_library_without_a_cmake_target_is_searched_for(cudagen, tmp_p
     assert "${nvJitLink_LIBRARY}" in (tmp_path / "app/CMakeLists.txt").read_text()
 
 
+def test_an_extensible_whole_program_gets_its_device_link(cudagen, tmp_path):
+    body = """<ItemDefinitionGroup><CudaCompile><CodeGeneration>compute_86,sm_86</CodeGeneration>
+      <ExtensibleWholeProgramCompilation>true</ExtensibleWholeProgramCompilation></CudaCompile></ItemDefinitionGroup>
+      <ItemGroup><CudaCompile Include="main.cu" /></ItemGroup>"""
+    write_tree(
+        tmp_path, {"App.vcxproj": vcxproj(body, cuda="12.4"), "main.cu": "__global__ void k() {}\nint main() {}"}
+    )
+    cudagen("convert", "App.vcxproj", "--to", "cmake")
+    build, _ = cmake_build(tmp_path)
+    assert (build / "App").exists()
+
+
 def test_nothing_is_overwritten(cudagen, tmp_path):
     write_tree(tmp_path, {**SOLUTION, "lib/CMakeLists.txt": "mine"})
     assert "lib/CMakeLists.txt exists" in cudagen("convert", "All.slnx", "--to", "cmake", expect=2).stderr
