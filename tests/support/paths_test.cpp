@@ -63,7 +63,7 @@ TEST(Parallel, ThrowsTheFirstFailure) {
         EXPECT_STREQ(error.what(), "7");
     }
     EXPECT_EQ(std::vector(runs.begin(), runs.begin() + 8), std::vector<int>(8, 1));
-    }
+}
 
 TEST(Parallel, StartsNoWorkAfterAFailure) {
     int runs = 0;
