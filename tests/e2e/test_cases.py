@@ -35,5 +35,6 @@ project(App CUDA)
 add_executable(app k.cu)
 """
     write_tree(tmp_path, {"CMakeLists.txt": lists, "k.cu": ""})
-    (finding,) = cudagen.json("lint", "--toolkit", toolkit, "--select", "arch-no-ptx")["findings"]
+    findings = cudagen.json("lint", "--toolkit", toolkit, "--select", "arch-no-ptx,arch-deprecated")["findings"]
+    (finding,) = [finding for finding in findings if finding["rule"] == "arch-no-ptx"]
     assert (finding["fix"] is not None) == has_fix
