@@ -27,12 +27,18 @@ bool is_excluded(const std::string& path, const ReadOptions& options) {
                                [&](const std::string& pattern) { return paths::matches_glob(path, pattern, false); });
 }
 
-/// A build made inside the source folder leaves a cache too, and that folder has to be searched.
-bool is_build_tree(const std::string& folder, FileCache& files) {
+/// Takes note of what a subfolder holds. False for a build tree, which is not searched.
+bool enter_subfolder(const std::string& folder, FileCache& files, DiscoveredFiles& found) {
     const auto has = [&](std::string_view name) {
         return std::ranges::binary_search(files.list(folder), name, {}, &FolderEntry::name);
     };
-    return has("CMakeCache.txt") && !has("CMakeLists.txt");
+    // A build made inside the source folder leaves a cache too, and that folder has to be searched.
+    if (has("CMakeCache.txt") && !has("CMakeLists.txt")) {
+        found.skipped_build_trees.push_back(folder);
+        return false;
+    }
+    if (has(settings_file_name)) found.folders_with_settings.push_back(folder);
+    return true;
 }
 
 void search_folder(const std::string& root, const ReadOptions& options, FileCache& files, DiscoveredFiles& found) {
@@ -42,12 +48,8 @@ void search_folder(const std::string& root, const ReadOptions& options, FileCach
     while (!pending.empty()) {
         const std::string folder = std::move(pending.back());
         pending.pop_back();
-        if (folder != root && is_build_tree(folder, files)) {
-            found.skipped_build_trees.push_back(folder);
-            continue;
-        }
+        if (folder != root && !enter_subfolder(folder, files, found)) continue;
         for (const FolderEntry& entry : files.list(folder)) {
-            if (folder != root && entry.name == settings_file_name) found.folders_with_settings.push_back(folder);
             std::vector<std::string>* list = nullptr;
             if (entry.kind == FileKind::folder)
                 list = entry.is_link || is_one_of(entry.name, {".git", ".hg", ".svn", ".vs"}) ? nullptr : &pending;

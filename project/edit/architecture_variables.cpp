@@ -98,9 +98,11 @@ std::vector<Origin> second_halves(const SourceFile& file, const std::string& ref
         at += reference.size() + 1;
         const std::string_view before = text.substr(0, at - reference.size() - 1);
         std::string_view half = text.substr(at, text.find_first_of(" \t\r\n;<>\"", at) - at);
+        const bool is_code_generation =
+            reference.starts_with("$(") && (half.starts_with("sm_") || half.starts_with("$(")) &&
+            (before.ends_with('>') || before.ends_with(';') || before.ends_with("compute_"));
         if (half.starts_with("code=")) half.remove_prefix(half.find('=') + 1);
-        else if (!reference.starts_with("$(") || (!half.starts_with("sm_") && !half.starts_with("$("))) continue;
-        else if (!before.ends_with('>') && !before.ends_with(';') && !before.ends_with("compute_")) continue;
+        else if (!is_code_generation) continue;
         if (!contains(half, "$")) half = half.substr(0, half.find(')'));
         if (!contains(half, reference)) halves.push_back(Origin::at(file.span_of(half)));
     }

@@ -86,13 +86,14 @@ Words::Words() : state_(std::make_unique<State>()) {
         for (const auto word : split_words(words))
             state_->intern(word, role);
     for (char c = '!'; c <= '~'; ++c)
-        state_->letters[static_cast<std::size_t>(c)] = state_->intern({&c, 1}, Role::none);
+        state_->letters[static_cast<unsigned char>(c)] = state_->intern({&c, 1}, Role::none);
 }
 
 Words::~Words() = default;
 
 const Word* Words::intern(std::string_view text) {
-    if (text.size() == 1 && text[0] >= '!' && text[0] <= '~') return state_->letters[static_cast<std::size_t>(text[0])];
+    if (text.size() == 1 && text[0] >= '!' && text[0] <= '~')
+        return state_->letters[static_cast<unsigned char>(text[0])];
     return state_->intern(text, Role::none);
 }
 
