@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int number_in(const char* variable) { return getenv(variable) ? atoi(getenv(variable)) : 0; }
+static int number_in(const char* variable) {
+    const char* value = getenv(variable);
+    return value ? atoi(value) : 0;
+}
 
 static int capability(int device) {
     const char* list = getenv("STANDIN_GPUS");
