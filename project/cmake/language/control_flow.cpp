@@ -96,24 +96,6 @@ private:
     std::size_t count_ = 0;
 };
 
-/// Makes the late rounds of a loop cost three times their steps. No real project has them, and an endless loop is
-/// then refused within a second, while the limit stays high enough for the largest projects.
-class LoopToll {
-public:
-    explicit LoopToll(Budget& budget) : budget_(budget) {}
-
-    void begin_round() {
-        constexpr std::size_t usual_rounds = 10'000;
-        if (++rounds_ > usual_rounds) budget_.spend(2 * (budget_.spent() - spent_before_));
-        spent_before_ = budget_.spent();
-    }
-
-private:
-    Budget& budget_;
-    std::size_t rounds_ = 0;
-    std::size_t spent_before_ = 0;
-};
-
 /// After `if(NOT Foo_FOUND) message(FATAL_ERROR …) endif()` the package is there.
 void assume_found(Variables& variables, const Command& test, bool holds) {
     const bool negated = test.arguments.size() == 2 && test.arguments[0].text == "NOT";
@@ -161,9 +143,8 @@ Interpreter::Flow Interpreter::run_foreach(const Script& script, std::size_t ind
     }
     const auto run_round = [&] { return run_body(script, index).landed(Flow::continues); };
     Sequence sequence(*this);
-    LoopToll toll(budget);
     for (std::size_t round = 0; round < rounds.count(); ++round) {
-        toll.begin_round();
+        budget.begin_round(round);
         const std::string doubt = rounds.begin(round, variables);
         if (!sequence.add(doubt.empty() ? run_round() : fork(doubt, run_round, [] { return Flow{}; }))) break;
     }
@@ -181,10 +162,9 @@ Interpreter::Flow Interpreter::run_while(const Script& script, std::size_t index
     const auto run_round = [&] { return run_body(script, index).landed(Flow::continues); };
     Flow flow;
     Verdict verdict;
-    LoopToll toll(budget);
-    while (flow.ways == Flow::goes_on) {
+    for (std::size_t round = 0; flow.ways == Flow::goes_on; ++round) {
         budget.move_to(script.commands[index].span);
-        toll.begin_round();
+        budget.begin_round(round);
         verdict = evaluate_condition(*this, macro_arguments_.get(), script.commands[index]);
         if (verdict.truth == Truth::no) return {};
         if (verdict.truth == Truth::unknown) break;

@@ -14,10 +14,14 @@ public:
 
     /// Throws an InputError past the limit.
     void spend(std::size_t steps) {
-        spent_ += steps;
+        spent_ += rate_ * steps;
         if (spent_ > limits::cmake_commands) refuse();
     }
-    [[nodiscard]] std::size_t spent() const { return spent_; }
+    /// Once loops have run longer than in any real project, steps count threefold. An endless loop is then refused
+    /// in about a second, while the limit stays high enough for the largest projects.
+    void begin_round(std::size_t round_of_this_loop) {
+        if (++rounds_ > 200'000 || round_of_this_loop > 10'000) rate_ = 3;
+    }
     void spend_bytes(std::size_t bytes) { spend(1 + (bytes / bytes_per_step)); }
     void spend_on(const Text& text) { spend_bytes(text.footprint()); }
     /// For a text that is about to be split into a Text for each entry.
@@ -29,6 +33,8 @@ private:
     [[noreturn]] void refuse() const;
 
     std::size_t spent_ = 0;
+    std::size_t rounds_ = 0;
+    std::size_t rate_ = 1;
     Span command_;
 };
 
