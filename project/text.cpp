@@ -14,6 +14,12 @@ namespace {
 // A marker is `open cause close`, or `open cause or_else entry close` for a possible entry.
 constexpr char marker_space = '\x03';
 constexpr char marker_or_else = '\x04';
+/// Origins must not outgrow the value: past this many, later parts count as the last one.
+constexpr std::size_t most_segments = 1U << 17U;
+
+bool is_verbatim(std::string_view chars, const Origin& origin) {
+    return origin.span.end - origin.span.begin == chars.size() && origin.is_written() && text_of(origin.span) == chars;
+}
 
 std::string marker_start(std::string_view cause) {
     std::string start(1, marker_open);
@@ -43,97 +49,133 @@ Text merge_words(const Text& one, const Text& other, std::string_view cause) {
 
 } // namespace
 
-Text::Text(std::string_view chars, const Origin& origin) { append(chars, origin); }
+const std::string Text::no_chars;
+
+Text::Text(std::string_view chars, const Origin& origin) : Text() { append(chars, origin); }
+
+void Text::release(Parts* parts) noexcept {
+    if (parts->owners.load(std::memory_order_acquire) == 1 ||
+        parts->owners.fetch_sub(1, std::memory_order_acq_rel) == 1)
+        delete parts;
+}
+
+Text::Parts& Text::own_parts() {
+    if (parts_ == nullptr) parts_ = new Parts;
+    else if (parts_->owners.load(std::memory_order_acquire) != 1)
+        release(std::exchange(parts_, new Parts{1, parts_->chars, parts_->segments}));
+    return *parts_;
+}
+
+Text Text::join(std::span<const Text> parts, std::string_view separator) {
+    if (parts.size() < 2) return parts.empty() ? Text() : parts.front();
+    std::size_t size = 0;
+    std::size_t segments = 0;
+    for (const Text& part : parts) {
+        size += part.size() + separator.size();
+        segments += part.segments().size() + 1;
+    }
+    Text joined;
+    Parts& whole = joined.own_parts();
+    whole.chars.reserve(std::min(size, limits::value_bytes));
+    whole.segments.reserve(std::min(segments, most_segments));
+    joined += parts.front();
+    for (const Text& part : parts.subspan(1))
+        joined.append(separator, part.origin_at(0)) += part;
+    return joined;
+}
 
 Text Text::unknown(std::string_view cause, const Origin& origin) {
     return {marker_start(cause) + marker_close, origin};
 }
 
-bool Text::known() const { return is_known(chars_); }
+bool Text::known() const { return is_known(str()); }
 
 void Text::add_segment(const Segment& segment) {
 
-    // Origins must not outgrow the value: past this many, later parts count as the last one.
-    constexpr std::size_t most_segments = 1U << 17U;
-    if (!segments_.empty() && segments_.back().offset == segment.offset) segments_.back() = segment;
-    else if (segments_.size() >= most_segments) segments_.back().verbatim = false;
-    else segments_.push_back(segment);
+    ShortList<Segment>& segments = parts_->segments;
+    if (!segments.empty() && segments.back().offset == segment.offset) segments.back() = segment;
+    else if (segments.size() >= most_segments) segments.back().verbatim = false;
+    else segments.push_back(segment);
 }
 
 Text& Text::append(std::string_view chars, const Origin& origin) {
-    if (chars.empty() && !segments_.empty()) return *this;
+    if (chars.empty() && !segments().empty()) return *this;
     if (size() + chars.size() > limits::value_bytes)
         throw InputError(origin.statement, "a value grows past the limit of 16 MiB");
-    add_segment({static_cast<std::uint32_t>(size()), origin.is_written() && text_of(origin.span) == chars, origin});
-    chars_ += chars;
+    Parts& parts = own_parts();
+    add_segment({static_cast<std::uint32_t>(size()), is_verbatim(chars, origin), origin});
+    parts.chars += chars;
     return *this;
 }
 
 Text& Text::operator+=(const Text& other) {
-    if (this == &other) return *this += Text(other);
-    if (other.empty() && !segments_.empty()) return *this;
+    if (parts_ == nullptr) return *this = other;
+    if (other.empty() && !segments().empty()) return *this;
     if (size() + other.size() > limits::value_bytes)
         throw InputError(other.origin().statement, "a value grows past the limit of 16 MiB");
-    for (Segment segment : other.segments_) {
-        segment.offset += static_cast<std::uint32_t>(size());
+    // It keeps the old parts as they are where a text is added to itself.
+    const Text earlier = this == &other ? other : Text();
+    const Text& added = this == &other ? earlier : other;
+    Parts& parts = own_parts();
+    for (Segment segment : added.segments()) {
+        segment.offset += static_cast<std::uint32_t>(parts.chars.size());
         add_segment(segment);
     }
-    chars_ += other.chars_;
+    parts.chars += added.str();
     return *this;
 }
 
 std::size_t Text::segment_at(std::size_t offset) const {
-    return static_cast<std::size_t>(std::ranges::upper_bound(segments_, offset, {}, &Segment::offset) -
-                                    segments_.begin()) -
-           1;
+    const auto all = segments();
+    return static_cast<std::size_t>(std::ranges::upper_bound(all, offset, {}, &Segment::offset) - all.begin()) - 1;
 }
 
 Text Text::substr(std::size_t begin, std::size_t count) const {
-    if (begin == 0 && count >= size()) return *this;
+    if (parts_ == nullptr || (begin == 0 && count >= size())) return *this;
     begin = std::min(begin, size());
     const std::size_t end = begin + std::min(count, size() - begin);
     Text part;
-    part.chars_ = chars_.substr(begin, end - begin);
-    if (segments_.empty()) return part;
-    for (std::size_t i = segment_at(begin);
-         i < segments_.size() && (segments_[i].offset < end || part.segments_.empty()); ++i) {
-        Segment segment = segments_[i];
+    Parts& parts = part.own_parts();
+    parts.chars.append(str(), begin, end - begin);
+    const auto all = segments();
+    for (std::size_t i = segment_at(begin); i < all.size() && (all[i].offset < end || parts.segments.empty()); ++i) {
+        parts.segments.push_back(all[i]);
+        Segment& segment = parts.segments.back();
         const auto from = static_cast<std::uint32_t>(std::max<std::size_t>(begin, segment.offset));
         if (Span& span = segment.origin.span; segment.verbatim) {
             span.end = std::min(span.end, span.begin + static_cast<std::uint32_t>(end) - segment.offset);
             span.begin += from - segment.offset;
         }
         segment.offset = from - static_cast<std::uint32_t>(begin);
-        part.segments_.push_back(segment);
     }
     return part;
 }
 
 Text Text::trimmed() const {
-    const auto kept = trim(chars_);
-    return substr(static_cast<std::size_t>(kept.data() - chars_.data()), kept.size());
+    const auto kept = trim(str());
+    return substr(static_cast<std::size_t>(kept.data() - str().data()), kept.size());
 }
 
 std::vector<Text> Text::split(char separator) const {
-    const auto words = split_words(chars_, {&separator, 1});
+    const auto words = split_words(str(), {&separator, 1});
     std::vector<Text> parts;
     parts.reserve(words.size());
     for (const auto part : words)
-        parts.push_back(substr(static_cast<std::size_t>(part.data() - chars_.data()), part.size()));
+        parts.push_back(substr(static_cast<std::size_t>(part.data() - str().data()), part.size()));
     return parts;
 }
 
 Origin Text::origin() const {
-    if (segments_.empty()) return {};
-    Origin whole = segments_.front().origin;
-    for (const Segment& segment : segments_)
+    if (segments().empty()) return {};
+    Origin whole = segments().front().origin;
+    for (const Segment& segment : segments())
         if (segment.origin.span.file == whole.span.file && segment.origin.span.begin == whole.span.end)
             whole.span.end = segment.origin.span.end;
     return whole;
 }
 
 Origin Text::origin_at(std::size_t offset) const {
-    return segments_.empty() ? Origin{} : segments_[segment_at(offset)].origin;
+    return segments().empty() ? Origin{} : segments()[offset == 0 ? 0 : segment_at(offset)].origin;
 }
 
 bool is_known(std::string_view chars) {

@@ -3,9 +3,12 @@
 #include "project/origin.h"
 #include "support/short_list.h"
 
+#include <atomic>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace cudagen {
@@ -14,7 +17,8 @@ namespace cudagen {
 inline constexpr char marker_open = '\x01';
 inline constexpr char marker_close = '\x02';
 
-/// A string that remembers where each part came from, and which parts are not known.
+/// A string that remembers where each part came from, and which parts are not known. Copies share
+/// their contents until one changes, so they are cheap.
 ///
 /// An unknown part is a marker inside the characters, so it survives concatenation and splitting. A marker holds
 /// no `;`, and it names its cause: the variable that would settle it, or a short phrase.
@@ -23,14 +27,28 @@ public:
     Text() = default;
     /// Where `chars` is exactly the text of `origin.span`, substrings get exact spans.
     Text(std::string_view chars, const Origin& origin);
-    static Text unknown(std::string_view cause, const Origin& origin);
+    Text(const Text& other) noexcept : parts_(other.parts_) {
+        if (parts_ != nullptr) parts_->owners.fetch_add(1, std::memory_order_relaxed);
+    }
+    Text(Text&& other) noexcept : parts_(std::exchange(other.parts_, nullptr)) {}
+    Text& operator=(Text other) noexcept {
+        std::swap(parts_, other.parts_);
+        return *this;
+    }
+    ~Text() {
+        if (parts_ != nullptr) release(parts_);
+    }
 
-    [[nodiscard]] const std::string& str() const { return chars_; }
-    [[nodiscard]] bool empty() const { return chars_.empty(); }
-    [[nodiscard]] std::size_t size() const { return chars_.size(); }
+    static Text unknown(std::string_view cause, const Origin& origin);
+    /// Each separator takes the origin of what follows it.
+    static Text join(std::span<const Text> parts, std::string_view separator);
+
+    [[nodiscard]] const std::string& str() const { return parts_ != nullptr ? parts_->chars : no_chars; }
+    [[nodiscard]] bool empty() const { return str().empty(); }
+    [[nodiscard]] std::size_t size() const { return str().size(); }
     [[nodiscard]] bool known() const;
     /// The bytes that a copy takes, origins included.
-    [[nodiscard]] std::size_t footprint() const { return chars_.size() + (segments_.size() * sizeof(Segment)); }
+    [[nodiscard]] std::size_t footprint() const { return size() + (segments().size() * sizeof(Segment)); }
 
     /// Throws an InputError past the limit for one value.
     Text& operator+=(const Text& other);
@@ -55,11 +73,25 @@ private:
         Origin origin;
     };
 
+    struct Parts {
+        std::atomic<std::uint32_t> owners = 1;
+        std::string chars;
+        ShortList<Segment> segments;
+    };
+
+    static void release(Parts* parts) noexcept;
+
+    [[nodiscard]] std::span<const Segment> segments() const {
+        return parts_ != nullptr ? parts_->segments.all() : std::span<const Segment>();
+    }
     [[nodiscard]] std::size_t segment_at(std::size_t offset) const;
+    /// The parts, after making sure that no other Text shares them.
+    Parts& own_parts();
     void add_segment(const Segment& segment);
 
-    std::string chars_;
-    ShortList<Segment> segments_;
+    static const std::string no_chars;
+    /// Counted by hand: with std::shared_ptr, the code for all the copies makes the build a good deal slower.
+    Parts* parts_ = nullptr;
 };
 
 /// Whether a string that came from a Text is free of markers.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstddef>
+#include <span>
 #include <vector>
 
 namespace cudagen {
@@ -8,13 +8,14 @@ namespace cudagen {
 /// A vector for lists that mostly have one entry, which then needs no allocation.
 template <class T> class ShortList {
 public:
-    [[nodiscard]] std::size_t size() const { return more_.empty() ? (has_only_ ? 1 : 0) : more_.size(); }
+    [[nodiscard]] std::span<const T> all() const {
+        return has_only_ ? std::span<const T>(&only_, 1) : std::span<const T>(more_);
+    }
+    [[nodiscard]] std::size_t size() const { return has_only_ ? 1 : more_.size(); }
     [[nodiscard]] bool empty() const { return size() == 0; }
-    [[nodiscard]] const T* begin() const { return more_.empty() ? &only_ : more_.data(); }
-    [[nodiscard]] const T* end() const { return begin() + size(); }
-    [[nodiscard]] const T& operator[](std::size_t index) const { return begin()[index]; }
-    [[nodiscard]] const T& front() const { return *begin(); }
-    [[nodiscard]] T& back() { return more_.empty() ? only_ : more_.back(); }
+    [[nodiscard]] T& back() { return has_only_ ? only_ : more_.back(); }
+
+    void reserve(std::size_t count) { more_.reserve(count); }
 
     void push_back(const T& value) {
         if (empty()) {
@@ -22,7 +23,7 @@ public:
             has_only_ = true;
             return;
         }
-        if (more_.empty()) {
+        if (has_only_) {
             more_.reserve(4);
             more_.push_back(only_);
             has_only_ = false;
@@ -31,8 +32,8 @@ public:
     }
 
 private:
-    T only_{};
     bool has_only_ = false;
+    T only_{};
     /// All entries, once there are two.
     std::vector<T> more_;
 };

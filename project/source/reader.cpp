@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
+
 #include <map>
 #include <unordered_set>
 
@@ -20,6 +20,7 @@ struct SourceToRead {
     const Project* project = nullptr;
     const Configuration* configuration = nullptr;
     Source* source = nullptr;
+    const ScannedFile* file = nullptr;
     const Environment* environment = nullptr;
 };
 
@@ -74,38 +75,29 @@ void record(std::shared_ptr<const Unit> unit, Source& source) {
     source.code = std::move(unit);
 }
 
-void choose_environments(std::span<SourceToRead> batch, Environments& environments) {
-    std::map<std::tuple<const Configuration*, const CompileOptions*, bool>, const Environment*> chosen;
-    for (auto& [project, configuration, source, environment] : batch) {
-        const bool nvcc = source->compiler != Compiler::host;
-        const Environment*& known = chosen[{configuration, source->options.get(), nvcc}];
-        if (known == nullptr)
-            known = &environments.of(*source->options, nvcc, *configuration,
-                                     project->build_system != BuildSystem::lone_file);
-        environment = known;
-    }
+/// All sources are scanned before any is outlined, so that their macros are known by then.
+void prepare(std::span<SourceToRead> sources, UnitReader& reader, int jobs) {
+    parallel_for_with(sources.size(), jobs, [&] {
+        using Chosen = std::map<std::tuple<const Configuration*, const CompileOptions*, bool>, const Environment*>;
+        return [&, chosen = Chosen()](std::size_t i) mutable {
+            auto& [project, configuration, source, file, environment] = sources[i];
+            const bool nvcc = source->compiler != Compiler::host;
+            const Environment*& known = chosen[{configuration, source->options.get(), nvcc}];
+            if (known == nullptr)
+                known = &reader.environments().of(*source->options, nvcc, *configuration,
+                                                  project->build_system != BuildSystem::lone_file);
+            environment = known;
+            file = reader.files().find(source->path);
+        };
+    });
 }
 
-/// Neighbours share most of their files, so threads that take long runs seldom wait for each other.
-std::vector<std::span<SourceToRead>> in_batches(std::span<SourceToRead> sources) {
-    constexpr std::size_t most_batches = 64;
-    const std::size_t count = std::min(sources.size(), most_batches);
-    std::vector<std::span<SourceToRead>> batches;
-    for (std::size_t i = 0; i < count; ++i) {
-        const std::size_t begin = sources.size() * i / count;
-        batches.push_back(sources.subspan(begin, (sources.size() * (i + 1) / count) - begin));
-    }
-    return batches;
-}
-
-void read_batches(const std::vector<std::span<SourceToRead>>& batches, UnitReader& reader, int jobs) {
-    std::atomic<std::size_t> next = 0;
-    parallel_for(std::min(thread_count(jobs), batches.size()), jobs, [&](std::size_t) {
-        UnitReader::ThreadState thread(reader);
-        for (std::size_t i = next++; i < batches.size(); i = next++)
-            for (const SourceToRead& each : batches[i])
-                if (const ScannedFile* file = reader.files().find(each.source->path))
-                    record(reader.read(*file, *each.environment, thread), *each.source);
+void read_units(std::span<const SourceToRead> sources, UnitReader& reader, int jobs) {
+    parallel_for_with(sources.size(), jobs, [&] {
+        return [&, thread = std::make_shared<UnitReader::ThreadState>(reader)](std::size_t i) {
+            const SourceToRead& each = sources[i];
+            if (each.file != nullptr) record(reader.read(*each.file, *each.environment, *thread), *each.source);
+        };
     });
 }
 
@@ -124,14 +116,12 @@ void note_files_past_limits(const Project& project, Configuration& configuration
 void read_sources(const ReadOptions& options, FileCache& files, Workspace& workspace) {
     std::vector<SourceToRead> sources = sources_to_read(workspace);
     if (sources.empty()) return;
-    const auto batches = in_batches(sources);
     UnitReader reader(files);
-    parallel_for(batches.size(), options.jobs,
-                 [&](std::size_t i) { choose_environments(batches[i], reader.environments()); });
-    read_batches(batches, reader, options.jobs);
-    parallel_for(batches.size(), options.jobs, [&](std::size_t i) {
-        for (const SourceToRead& each : batches[i])
-            if (const auto& unit = each.source->code) each.source->runtime_call = unit->analysis<first_runtime_call>();
+    prepare(sources, reader, options.jobs);
+    read_units(sources, reader, options.jobs);
+    parallel_for(sources.size(), options.jobs, [&](std::size_t i) {
+        if (Source& source = *sources[i].source; source.code)
+            source.runtime_call = source.code->analysis<first_runtime_call>();
     });
     for (const auto& project : workspace.projects)
         for (Configuration& configuration : project->configurations)

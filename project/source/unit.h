@@ -1,18 +1,12 @@
 #pragma once
 
 #include "project/source/outline/outline_store.h"
+#include "project/source/preprocessor/preprocessed.h"
 #include "support/once_map.h"
 
 #include <functional>
 
 namespace cudagen::source {
-
-struct IncludedFile {
-    const Outline* outline = nullptr;
-    bool certain = true;
-
-    bool operator==(const IncludedFile&) const = default;
-};
 
 struct Unit;
 
@@ -28,19 +22,12 @@ struct FunctionInUnit {
 };
 
 /// A source with all that it includes. Configurations and projects in which it comes out the same share one.
-struct Unit {
+struct Unit : Preprocessed {
+    Unit(Preprocessed preprocessed, std::shared_ptr<const OutlineStore> outlines)
+        : Preprocessed(std::move(preprocessed)), store(std::move(outlines)) {}
+
     /// Keeps the outlines alive.
     std::shared_ptr<const OutlineStore> store;
-    /// The source itself is the first.
-    std::vector<IncludedFile> files;
-    /// The headers that are not among the project's files.
-    std::vector<Mention> external_headers;
-    /// From `#pragma comment(lib)`. A name that is not known is empty.
-    std::vector<Mention> libraries;
-    /// The macros that it may define to switch off the checks of Thrust, CUB and libcu++.
-    std::vector<std::string_view> waivers;
-    /// Only headers of the system and the toolkit are out of view.
-    bool complete = true;
 
     [[nodiscard]] const SourceFile& file() const { return *files.front().outline->file; }
     /// Definitions and declarations.

@@ -10,11 +10,10 @@ class UnitReader {
 public:
     /// What one thread keeps from unit to unit.
     struct ThreadState {
-        explicit ThreadState(UnitReader& reader) : headers(reader.files()) {}
+        explicit ThreadState(UnitReader& reader) : preprocessor(reader.files()) {}
 
-        HeaderFinder headers;
-        MacroTable macros;
-        OutlineCache::Shortcuts outlines;
+        PreprocessorMemory preprocessor;
+        OutlineCache::Memory outlines;
         /// By Outline::id, whether the unit that is being made has it.
         std::vector<bool> has_outline;
     };
@@ -25,24 +24,17 @@ public:
     ScannedFiles& files() { return files_; }
     Environments& environments() { return environments_; }
 
-    /// All environments must have been made before the first call.
     std::shared_ptr<const Unit> read(const ScannedFile& file, const Environment& environment, ThreadState& thread);
 
 private:
-    struct Reading {
-        const Environment* environment = nullptr;
-        /// The macros of any environment that the result depends on.
-        std::vector<const Word*> consulted;
-        std::shared_ptr<const Unit> unit;
-    };
     struct UnitsOfFile {
         std::mutex mutex;
         std::unordered_map<const Environment*, std::shared_ptr<const Unit>> by_environment;
-        /// The latest last.
-        std::vector<Reading> readings;
+        /// The latest few that differ.
+        std::vector<std::shared_ptr<const Unit>> distinct;
     };
 
-    std::shared_ptr<const Unit> make_unit(const ScannedFile& file, const Environment& environment, ThreadState& thread);
+    Preprocessed preprocessed(const ScannedFile& file, const Environment& environment, ThreadState& thread);
 
     std::shared_ptr<OutlineStore> store_ = std::make_shared<OutlineStore>();
     ScannedFiles files_;

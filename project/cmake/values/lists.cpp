@@ -78,13 +78,7 @@ Texts split_list(const Text& list, Empties empties) {
     return entries;
 }
 
-Text join_list(std::span<const Text> entries, std::string_view separator) {
-    if (entries.empty()) return {};
-    Text list = entries.front();
-    for (const Text& entry : entries.subspan(1))
-        list.append(separator, entry.origin_at(0)) += entry;
-    return list;
-}
+Text join_list(std::span<const Text> entries, std::string_view separator) { return Text::join(entries, separator); }
 
 void append_entry(Text& list, const Text& entry) {
     if (!list.empty()) list.append(";", entry.origin_at(0));

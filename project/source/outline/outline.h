@@ -31,12 +31,13 @@ struct Outline {
     const SourceFile* file = nullptr;
     /// Dense, for tables. It depends on the order of reading, so it must never decide an order.
     std::uint32_t id = 0;
+    /// False if the file passed a limit, and so has no functions or globals here.
+    bool complete = true;
     std::vector<Function> functions;
     std::vector<Global> globals;
     /// By offset.
     std::vector<Gap> gaps;
-    /// False if the file passed a limit, and so has no functions or globals here.
-    bool complete = true;
+
     /// The certain functions that a rule may start from: those with a body, a device lambda or a call that needs an
     /// architecture, and device functions that are only declared.
     std::vector<std::uint32_t> notable;

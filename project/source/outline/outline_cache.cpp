@@ -4,6 +4,7 @@
 #include "project/source/tokens/lexer.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cudagen::source {
 namespace {
@@ -39,27 +40,33 @@ std::vector<std::uint32_t> include_offsets(const ScannedFile& file) {
 
 } // namespace
 
-bool OutlineCache::Variant::fits(const ActiveParts& inclusion, const MacroTable& macros, const Words& words) {
+void OutlineCache::Variant::add_late_macros(std::span<const Word* const> all) {
+    if (all.size() <= late_macros) return;
+    std::vector<std::uint32_t> names;
+    for (const Word* name : all.subspan(std::exchange(late_macros, all.size())))
+        names.push_back(name->id);
+    std::ranges::sort(names);
+    for (const Use& use : other_names)
+        if (std::ranges::binary_search(names, use.name)) lookups.push_back({use});
+}
+
+bool OutlineCache::Variant::fits(const ActiveParts& inclusion, PreprocessorMemory& unit) {
     if (!std::ranges::equal(code, inclusion.code)) return false;
-    if (const std::size_t known = words.late_macro_count(); known != late_macros) {
-        const auto others = std::ranges::partition(std::span(lookups).subspan(macro_lookups), [](const Lookup& lookup) {
-            return lookup.name->names_macro.load();
-        });
-        macro_lookups = lookups.size() - others.size();
-        late_macros = known;
-    }
-    return std::ranges::all_of(std::span(lookups).first(macro_lookups), [&](const Lookup& lookup) {
-        const Binding binding = macros.find(lookup.name, inclusion.times[lookup.code]);
+    add_late_macros(unit.late_macros);
+    return std::ranges::all_of(lookups, [&](const Lookup& lookup) {
+        const Binding binding = unit.macros.find(lookup.use.name, inclusion.times[lookup.use.code]);
         return binding.macro == lookup.macro && (binding.macro == nullptr || binding.exact == lookup.exact);
     });
 }
 
-OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, const MacroTable& macros) {
+OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, PreprocessorMemory& unit,
+                                                 Memory& memory) {
     const SourceFile& file = inclusion.file->file;
-    Variant variant{.code = {inclusion.code.begin(), inclusion.code.end()}};
-    Expander expander(macros, store_.words);
-    std::vector<Token> written;
-    std::vector<Token> tokens;
+    Variant variant{.code = {inclusion.code.begin(), inclusion.code.end()}, .late_macros = unit.late_macros.size()};
+    Expander expander(unit.macros, store_.words);
+    std::vector<Token>& written = memory.written;
+    std::vector<Token>& tokens = memory.expanded;
+    tokens.clear();
     bool complete = true;
     std::size_t alternative_begin = 0;
     for (std::uint32_t i = 0; i < inclusion.code.size() && complete; ++i) {
@@ -68,20 +75,26 @@ OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, c
         if (i == 0 || inclusion.code[i - 1].alternative != code.alternative) alternative_begin = tokens.size();
         written.clear();
         complete = lex(file.text().substr(0, piece.end), piece.begin, store_.words, written);
-        for (Token& token : written)
-            token.certain = code.certain;
+        if (!code.certain)
+            for (Token& token : written)
+                token.certain = false;
         expander.expand(written, inclusion.times[i], tokens);
         complete = complete && !expander.gave_up() && tokens.size() <= most_tokens;
         for (const Word* name : expander.take_names()) {
-            const Binding binding = macros.find(name, inclusion.times[i]);
+            // In this order, a name that another thread makes a macro right now is seen as one or listed as late.
             if (!name->stands_in_code) name->stands_in_code = true;
-            variant.lookups.push_back({name, binding.macro, i, binding.exact});
+            if (name->names_macro) {
+                const Binding binding = unit.macros.find(name, inclusion.times[i]);
+                variant.lookups.push_back({{name->id, i}, binding.macro, binding.exact});
+            } else {
+                variant.other_names.push_back({name->id, i});
+            }
         }
         const bool ends_branch =
             i + 1 == inclusion.code.size() || inclusion.code[i + 1].alternative != code.alternative;
         if (code.alternative != 0 && ends_branch) drop_if_unbalanced(tokens, alternative_begin);
     }
-    variant.lookups.shrink_to_fit();
+    variant.other_names.shrink_to_fit();
     if (!complete) tokens.clear();
     pair_brackets(tokens);
     Outline outline = Outline::read(file, tokens, include_offsets(*inclusion.file));
@@ -92,16 +105,17 @@ OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, c
     return variant;
 }
 
-const Outline* OutlineCache::outline_of(const ActiveParts& inclusion, const MacroTable& macros, Shortcuts& shortcuts) {
+const Outline* OutlineCache::outline_of(const ActiveParts& inclusion, PreprocessorMemory& unit, Memory& memory) {
     const std::size_t id = inclusion.file->id;
-    if (id >= shortcuts.size()) shortcuts.resize((2 * id) + 1);
-    if (shortcuts[id] == nullptr)
-        shortcuts[id] = variants_.get(inclusion.file, [] { return std::make_unique<Variants>(); }).get();
-    Variants& variants = *shortcuts[id];
+    if (id >= memory.variants.size()) memory.variants.resize((2 * id) + 1);
+    if (memory.variants[id] == nullptr)
+        memory.variants[id] = variants_.get(inclusion.file, [] { return std::make_unique<Variants>(); }).get();
+    Variants& variants = *memory.variants[id];
+    store_.words.copy_late_macros(unit.late_macros);
     const std::scoped_lock lock(variants.mutex);
     for (Variant& variant : variants.made)
-        if (variant.fits(inclusion, macros, store_.words)) return variant.outline;
-    return variants.made.emplace_back(make_variant(inclusion, macros)).outline;
+        if (variant.fits(inclusion, unit)) return variant.outline;
+    return variants.made.emplace_back(make_variant(inclusion, unit, memory)).outline;
 }
 
 } // namespace cudagen::source

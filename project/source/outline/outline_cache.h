@@ -13,39 +13,50 @@ class OutlineCache {
     struct Variants;
 
 public:
-    /// One thread's way to the variants of each file, by ScannedFile::id, without the shared map's lock.
-    using Shortcuts = std::vector<Variants*>;
+    /// What one thread keeps from file to file.
+    struct Memory {
+        /// The way to the variants of each file, by ScannedFile::id, without the shared map's lock.
+        std::vector<Variants*> variants;
+        /// Room for a piece of code as it is written, and for a whole file once it is expanded.
+        std::vector<Token> written;
+        std::vector<Token> expanded;
+    };
 
     explicit OutlineCache(OutlineStore& store) : store_(store) {}
 
-    /// `macros` holds the history of the unit that made the inclusion.
-    const Outline* outline_of(const ActiveParts& inclusion, const MacroTable& macros, Shortcuts& shortcuts);
+    /// `unit` holds the history of the unit that made the inclusion.
+    const Outline* outline_of(const ActiveParts& inclusion, PreprocessorMemory& unit, Memory& memory);
 
 private:
-    /// A name that was looked up while one piece of code was expanded.
-    struct Lookup {
-        const Word* name = nullptr;
-        const Macro* macro = nullptr;
+    /// A name in one piece of code.
+    struct Use {
+        /// A Word::id.
+        std::uint32_t name = 0;
         /// An index into ActiveParts::code.
         std::uint32_t code = 0;
+    };
+    struct Lookup {
+        Use use;
+        const Macro* macro = nullptr;
         bool exact = true;
     };
     struct Variant {
         std::vector<ActiveCode> code;
         std::vector<Lookup> lookups;
+        /// Few names are ever macros. These were none while there were `late_macros` late ones.
+        std::vector<Use> other_names;
+        std::size_t late_macros = 0;
         const Outline* outline = nullptr;
-        /// Few names are ever macros. Those that were at a late_macro_count() of `late_macros` come first.
-        std::size_t macro_lookups = 0;
-        std::optional<std::size_t> late_macros;
 
-        [[nodiscard]] bool fits(const ActiveParts& inclusion, const MacroTable& macros, const Words& words);
+        void add_late_macros(std::span<const Word* const> all);
+        [[nodiscard]] bool fits(const ActiveParts& inclusion, PreprocessorMemory& unit);
     };
     struct Variants {
         std::mutex mutex;
         std::vector<Variant> made;
     };
 
-    Variant make_variant(const ActiveParts& inclusion, const MacroTable& macros);
+    Variant make_variant(const ActiveParts& inclusion, PreprocessorMemory& unit, Memory& memory);
 
     OutlineStore& store_;
     OnceMap<const ScannedFile*, std::unique_ptr<Variants>> variants_;

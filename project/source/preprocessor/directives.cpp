@@ -1,6 +1,7 @@
 #include "project/source/preprocessor/directives.h"
 
 #include "project/source/tokens/lexer.h"
+#include "support/character_set.h"
 #include "support/paths.h"
 #include "support/strings.h"
 #include "toolkit/toolkit_path.h"
@@ -27,15 +28,12 @@ bool is_digit_separator(std::string_view text, std::size_t at) {
 
 /// The offset of the line feed that ends the line, past comments and continuations.
 std::size_t end_of_logical_line(std::string_view text, std::size_t at) {
-    while (at < text.size()) {
-        switch (text[at]) {
-        case '\n': return at;
-        case '/':
-        case '\\': at = std::max(at + 1, skip_comment(text, at)); break;
-        case '"':
-        case '\'': at = is_digit_separator(text, at) ? at + 1 : skip_literal(text, at); break;
-        default: ++at;
-        }
+    static constexpr CharacterSet plain(
+        [](char c) { return c != '\n' && c != '/' && c != '\\' && c != '"' && c != '\''; });
+    while ((at = plain.skip(text, at)) < text.size()) {
+        if (text[at] == '\n') return at;
+        if (text[at] == '/' || text[at] == '\\') at = std::max(at + 1, skip_comment(text, at));
+        else at = is_digit_separator(text, at) ? at + 1 : skip_literal(text, at);
     }
     return text.size();
 }
@@ -196,7 +194,7 @@ private:
 
 ScannedFile::ScannedFile(const SourceFile& source, Words& words, std::uint32_t number)
     : file(source), id(number), folder(words.intern(paths::parent(source.path()))),
-      in_toolkit(is_in_toolkit(source.path())) {
+      entered(words.intern("#entered " + source.path())), in_toolkit(is_in_toolkit(source.path())) {
     DirectiveScanner(*this, words).scan();
 }
 

@@ -39,6 +39,8 @@ struct ScannedFile {
     std::uint32_t id;
     /// The folder that holds it.
     const Word* folder;
+    /// A name that no source can spell, which is bound once a unit has entered the file.
+    const Word* entered;
     /// It belongs to an installed toolkit, on which no result may depend.
     bool in_toolkit;
     std::vector<Piece> pieces;

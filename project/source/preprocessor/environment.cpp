@@ -54,20 +54,7 @@ std::vector<std::string> known_folders(const List& folders) {
     return known;
 }
 
-Binding first_binding(const Environment& environment, const Word* name) {
-    const auto& all = environment.definitions;
-    const auto last = std::ranges::find(all.rbegin(), all.rend(), name, &Environment::Definition::name);
-    return last != all.rend() ? last->binding : Binding{};
-}
-
 } // namespace
-
-bool Environment::acts_like(const Environment& other, std::span<const Word* const> consulted) const {
-    return search_path == other.search_path && open == other.open && searches_includers == other.searches_includers &&
-           forced_includes == other.forced_includes && toolkit_definitions == other.toolkit_definitions &&
-           std::ranges::all_of(
-               consulted, [&](const Word* name) { return first_binding(*this, name) == first_binding(other, name); });
-}
 
 bool may_be_predefined(std::string_view name) {
     const auto starts_with_any = [&](std::initializer_list<std::string_view> prefixes) {
@@ -124,8 +111,7 @@ const Environment& Environments::of(const CompileOptions& options, bool nvcc, co
         add_predefined(predefined, environment);
         for (const Entry& entry : options.defines.entries)
             environment.definitions.push_back(define(entry.text, entry.certain));
-        for (const Environment::Definition& definition : environment.definitions)
-            definition.name->is_predefined = true;
+
         environment.toolkit_definitions = {define(trim(runtime), true),
                                            define(replace_all(trim(runtime), "CUDART", "CUDA"), true)};
         for (const Entry& entry : options.forced_includes.entries) {

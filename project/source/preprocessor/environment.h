@@ -10,8 +10,6 @@ struct Environment {
     struct Definition {
         const Word* name = nullptr;
         Binding binding;
-
-        bool operator==(const Definition&) const = default;
     };
 
     /// The compiler's own, then the project's.
@@ -24,9 +22,6 @@ struct Environment {
     /// cl.exe also looks beside every file on the way to the `#include`.
     bool searches_includers = false;
     SearchPath* search_path = nullptr;
-
-    /// Whether a source comes out the same under `other`, given that it asks only for these of the definitions.
-    [[nodiscard]] bool acts_like(const Environment& other, std::span<const Word* const> consulted) const;
 };
 
 /// Whether a compiler, a system header or the toolkit may define the name unseen.

@@ -44,6 +44,14 @@ public:
         return token;
     }
 
+    /// Takes the text up to the next token for which `stops` holds; nothing while there are replacements.
+    template <class Stops> Tokens take_text_until(Stops stops) {
+        if (!replacements_.empty()) return {};
+        const Tokens taken(text_.begin(), std::ranges::find_if(text_, stops));
+        text_ = text_.subspan(taken.size());
+        return taken;
+    }
+
     void replace(const Macro& macro, const std::vector<Token>& tokens) {
         active_.push_back(&macro);
         // A token without a word marks where the macro ends.
@@ -100,11 +108,19 @@ bool Expander::spend(std::size_t tokens) {
     return !gave_up_;
 }
 
+inline bool Expander::may_be_macro(const Token& token) {
+    if (!token.is_name()) return false;
+    const Word& word = *token.word;
+    if (word.id >= noted_.size()) noted_.resize((2 * std::size_t{word.id}) + 1);
+    if (!noted_[word.id]) {
+        names_.push_back(&word);
+        noted_[word.id] = true;
+    }
+    return word.names_macro.load(std::memory_order_relaxed);
+}
+
 Binding Expander::binding_to_expand(const Token& token) {
-    if (!token.is_name()) return {};
-    if (token.word->id >= noted_.size()) noted_.resize(std::size_t{token.word->id} * 2 + 1);
-    if (!noted_[token.word->id]) names_.push_back(token.word);
-    noted_[token.word->id] = true;
+    if (!may_be_macro(token)) return {};
     const Binding binding = macros_.find(token.word, time_);
     if (binding.macro == nullptr || std::ranges::find(active_, binding.macro) != active_.end()) return {};
     gave_up_ = gave_up_ || active_.size() >= limits::nesting_depth;
@@ -115,6 +131,11 @@ void Expander::expand_all(Tokens tokens, std::vector<Token>& output, int depth) 
     gave_up_ = gave_up_ || depth > deepest_argument;
     Input input(tokens, active_);
     while (input.peek() != nullptr) {
+        if (const Tokens plain = input.take_text_until([&](const Token& token) { return may_be_macro(token); });
+            !plain.empty()) {
+            output.insert(output.end(), plain.begin(), plain.end());
+            continue;
+        }
         Token use = input.take();
         const Binding binding = binding_to_expand(use);
         std::optional<Arguments> arguments;

@@ -8,7 +8,7 @@ namespace cudagen::source {
 /// Expands macros, within a budget that all its calls share.
 class Expander {
 public:
-    Expander(const MacroTable& macros, Words& words) : macros_(macros), words_(words) {}
+    Expander(MacroTable& macros, Words& words) : macros_(macros), words_(words) {}
 
     /// Appends to `output`. A use whose arguments do not end within `input` stays as it is.
     void expand(Tokens input, MacroTable::Time time, std::vector<Token>& output);
@@ -16,7 +16,12 @@ public:
     /// Whether a limit stopped an expansion, so that the output cannot be trusted.
     [[nodiscard]] bool gave_up() const { return gave_up_; }
 
-    /// The names that were looked up since the last call, each once.
+    /// How many tokens it has handled.
+    [[nodiscard]] std::size_t spent() const { return spent_; }
+    /// False once it has given up.
+    bool spend(std::size_t tokens);
+
+    /// The names that were met since the last call, each once. Only those of macros were looked up in the table.
     std::vector<const Word*> take_names();
     std::vector<Gap> take_gaps() { return std::move(gaps_); }
 
@@ -25,12 +30,13 @@ private:
     using Arguments = std::vector<std::vector<Token>>;
 
     void expand_all(Tokens tokens, std::vector<Token>& output, int depth);
+    /// Notes the name for take_names().
+    bool may_be_macro(const Token& token);
     [[nodiscard]] Binding binding_to_expand(const Token& token);
     std::vector<Token> substitute(const Macro& macro, const Arguments& arguments, const Token& use, int depth);
     void paste(std::vector<Token>& tokens, std::size_t right, const Token& use);
-    bool spend(std::size_t tokens);
 
-    const MacroTable& macros_;
+    MacroTable& macros_;
     Words& words_;
     MacroTable::Time time_ = 0;
     /// The macros whose replacements are being read; they are not expanded again.

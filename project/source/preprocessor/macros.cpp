@@ -22,25 +22,46 @@ std::optional<Macro> Macro::parse(Tokens definition, Words& words) {
     return macro;
 }
 
-void MacroTable::bind(const Word* name, const Binding& binding) {
-    if (name->id >= latest_.size()) latest_.resize(std::size_t{name->id} + 1);
-    changes_.push_back({name, binding, latest_[name->id]});
-    latest_[name->id] = now();
-}
-
-void MacroTable::note_consulted(const Word* name) const {
-    if (name->id >= is_consulted_.size()) is_consulted_.resize(std::size_t{name->id} + 1);
-    if (!is_consulted_[name->id]) consulted_.push_back(name);
-    is_consulted_[name->id] = true;
+void MacroTable::bind(std::uint32_t name, const Binding& binding) {
+    if (name >= latest_.size()) latest_.resize(std::size_t{name} + 1);
+    changes_.push_back({binding, name, latest_[name]});
+    latest_[name] = now();
 }
 
 void MacroTable::clear() {
-    for (const Word* name : consulted_)
-        is_consulted_[name->id] = false;
-    consulted_.clear();
     for (const Change& change : changes_)
-        latest_[change.name->id] = 0;
+        latest_[change.name] = 0;
     changes_.clear();
+    reads_.clear();
+}
+
+void MacroTable::end_stretch(const Mark& start) {
+    std::size_t kept = start.reads;
+    for (const Read read : std::span(reads_).subspan(start.reads)) {
+        if (read.change > start.time) continue;
+        if (read.name >= is_kept_.size()) is_kept_.resize((2 * std::size_t{read.name}) + 1);
+        if (!is_kept_[read.name]) reads_[kept++] = read;
+        is_kept_[read.name] = true;
+    }
+    reads_.resize(kept);
+    for (const Read& read : std::span(reads_).subspan(start.reads))
+        is_kept_[read.name] = false;
+}
+
+std::vector<MacroTable::Entry> MacroTable::reads_since(const Mark& start) const {
+    std::vector<Entry> entries;
+    entries.reserve(reads_.size() - start.reads);
+    for (const Read& read : std::span(reads_).subspan(start.reads))
+        entries.push_back({read.name, binding_after(read.change)});
+    return entries;
+}
+
+std::vector<MacroTable::Entry> MacroTable::changes_since(const Mark& start) const {
+    std::vector<Entry> entries;
+    entries.reserve(now() - start.time);
+    for (const Change& change : std::span(changes_).subspan(start.time))
+        entries.push_back({change.name, change.binding});
+    return entries;
 }
 
 } // namespace cudagen::source

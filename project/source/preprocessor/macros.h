@@ -35,43 +35,71 @@ struct Binding {
     bool operator==(const Binding&) const = default;
 };
 
-/// The macros of one translation unit. It keeps their history, so that code can be expanded after the directives
-/// have all been run, and only if no earlier expansion fits.
+/// The macros of one translation unit. It keeps the history of their changes, so that a file's code can be expanded
+/// when the file ends, and only if no earlier expansion fits. It also logs what is read, for a Recording.
 class MacroTable {
 public:
     using Time = std::uint32_t;
 
+    struct Entry {
+        /// A Word::id.
+        std::uint32_t name = 0;
+        Binding binding;
+    };
+    /// Where a stretch of the unit starts.
+    struct Mark {
+        Time time = 0;
+        std::size_t reads = 0;
+    };
+
     [[nodiscard]] Time now() const { return static_cast<Time>(changes_.size()); }
-    [[nodiscard]] Binding find(const Word* name, Time time) const {
-        if (name->is_predefined.load(std::memory_order_relaxed)) note_consulted(name);
-        Time change = name->id < latest_.size() ? latest_[name->id] : 0;
+    Binding find(std::uint32_t name, Time time) {
+        Time change = latest(name);
         while (change > time)
             change = changes_[change - 1].previous;
-        return change == 0 ? Binding{} : changes_[change - 1].binding;
+        reads_.push_back({name, change});
+        return binding_after(change);
     }
-    [[nodiscard]] Binding find(const Word* name) const { return find(name, now()); }
+    Binding find(const Word* name, Time time) { return find(name->id, time); }
+    Binding find(const Word* name) { return find(name, now()); }
+    /// Without a trace in the log.
+    [[nodiscard]] Binding peek(std::uint32_t name) const { return binding_after(latest(name)); }
 
-    void bind(const Word* name, const Binding& binding);
+    void bind(std::uint32_t name, const Binding& binding);
+    void bind(const Word* name, const Binding& binding) { bind(name->id, binding); }
     /// Takes time in proportion to the changes, not to the number of words.
     void clear();
-    /// The predefined names that were looked up since clear().
-    [[nodiscard]] const std::vector<const Word*>& consulted() const { return consulted_; }
+
+    [[nodiscard]] Mark mark() const { return {now(), reads_.size()}; }
+    /// Ends a stretch. Of what it read, the log keeps only what was there before it, and each name once.
+    void end_stretch(const Mark& start);
+    /// Call it after end_stretch().
+    [[nodiscard]] std::vector<Entry> reads_since(const Mark& start) const;
+    [[nodiscard]] std::vector<Entry> changes_since(const Mark& start) const;
 
 private:
     struct Change {
-        const Word* name = nullptr;
         Binding binding;
+        std::uint32_t name = 0;
         Time previous = 0;
     };
+    struct Read {
+        std::uint32_t name = 0;
+        /// The change that gave the answer; 0 if none did.
+        Time change = 0;
+    };
 
-    void note_consulted(const Word* name) const;
+    [[nodiscard]] Time latest(std::uint32_t name) const { return name < latest_.size() ? latest_[name] : 0; }
+    [[nodiscard]] Binding binding_after(Time change) const {
+        return change == 0 ? Binding{} : changes_[change - 1].binding;
+    }
 
     std::vector<Change> changes_;
     /// By Word::id, the time of its last change.
     std::vector<Time> latest_;
-    mutable std::vector<const Word*> consulted_;
-    /// By Word::id.
-    mutable std::vector<bool> is_consulted_;
+    std::vector<Read> reads_;
+    /// By Word::id; all false outside end_stretch().
+    std::vector<bool> is_kept_;
 };
 
 } // namespace cudagen::source

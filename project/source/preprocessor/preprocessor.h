@@ -1,7 +1,6 @@
 #pragma once
 
-#include "project/source/preprocessor/environment.h"
-#include "project/source/preprocessor/mention.h"
+#include "project/source/preprocessor/unit_state.h"
 
 namespace cudagen::source {
 
@@ -17,15 +16,6 @@ struct ActiveCode {
     bool operator==(const ActiveCode&) const = default;
 };
 
-/// One inclusion of a file.
-struct Inclusion {
-    const ScannedFile* file = nullptr;
-    bool certain = true;
-    /// Its stretch of Preprocessed::code.
-    std::size_t first_code = 0;
-    std::size_t code_count = 0;
-};
-
 /// What an inclusion compiles of its file.
 struct ActiveParts {
     const ScannedFile* file = nullptr;
@@ -34,26 +24,12 @@ struct ActiveParts {
     std::span<const MacroTable::Time> times;
 };
 
-struct Preprocessed {
-    /// The source itself is the first.
-    std::vector<Inclusion> inclusions;
-    std::vector<ActiveCode> code;
-    std::vector<MacroTable::Time> times;
-    /// The headers that are not among the project's files.
-    std::vector<Mention> external_headers;
-    std::vector<Mention> libraries;
-    std::vector<std::string_view> waivers;
-    /// Only headers of the system and the toolkit are out of view.
-    bool complete = true;
+/// Called when a file ends, while the macros' history is at hand.
+using Outliner = std::function<const Outline*(const ActiveParts&)>;
 
-    [[nodiscard]] ActiveParts parts_of(const Inclusion& inclusion) const {
-        return {inclusion.file, std::span(code).subspan(inclusion.first_code, inclusion.code_count),
-                std::span(times).subspan(inclusion.first_code, inclusion.code_count)};
-    }
-};
-
-/// Runs the directives of a source and of all that it includes. It leaves their history in `macros`.
-Preprocessed preprocess(const ScannedFile& source, const Environment& environment, HeaderFinder& headers, Words& words,
-                        MacroTable& macros);
+/// Runs the directives of a source and of all that it includes. A header without code is left out, and one that is
+/// included twice may be there twice.
+Preprocessed preprocess(const ScannedFile& source, const Environment& environment, PreprocessorMemory& memory,
+                        Words& words, const Outliner& outliner);
 
 } // namespace cudagen::source

@@ -1,5 +1,6 @@
 #include "project/source/tokens/lexer.h"
 
+#include "support/character_set.h"
 #include "support/strings.h"
 
 #include <algorithm>
@@ -9,7 +10,9 @@ namespace {
 
 char char_at(std::string_view text, std::size_t at) { return at < text.size() ? text[at] : '\0'; }
 
-bool is_name_char(char c) { return is_word_char(c) || c == '$' || static_cast<unsigned char>(c) >= 0x80; }
+constexpr CharacterSet is_name_char([](char c) {
+    return is_word_char(c) || c == '$' || static_cast<unsigned char>(c) >= 0x80;
+});
 
 std::size_t skip_continuation(std::string_view text, std::size_t at) {
     if (char_at(text, at) != '\\') return at;
@@ -106,11 +109,14 @@ public:
 
 private:
     std::size_t add(Token::Kind kind, std::size_t begin, std::size_t end, std::string_view spelling = {}) {
-        tokens_.push_back({.word = words_.intern(spelling.empty() ? text_.substr(begin, end - begin) : spelling),
-                           .begin = static_cast<std::uint32_t>(begin),
-                           .end = static_cast<std::uint32_t>(end),
-                           .kind = kind,
-                           .symbol = kind == Token::Kind::punctuation && end - begin == 1 ? text_[begin] : '\0'});
+        const Word* word = words_.intern(spelling.empty() ? text_.substr(begin, end - begin) : spelling);
+        // Filled in place, since copying a token that was just put together stalls the processor.
+        Token& token = tokens_.emplace_back();
+        token.word = word;
+        token.begin = static_cast<std::uint32_t>(begin);
+        token.end = static_cast<std::uint32_t>(end);
+        token.kind = kind;
+        if (kind == Token::Kind::punctuation && end - begin == 1) token.symbol = text_[begin];
         return end;
     }
 
@@ -123,18 +129,12 @@ private:
         return table_.end;
     }
 
-    [[nodiscard]] std::size_t end_of_name(std::size_t at) const {
-        while (at < text_.size() && is_name_char(text_[at]))
-            ++at;
-        return at;
-    }
-
     std::size_t read_literal(std::size_t at) {
         return add(text_[at] == '"' ? Token::Kind::string : Token::Kind::character, at, skip_literal(text_, at));
     }
 
     std::size_t read_name(std::size_t begin) {
-        std::size_t end = end_of_name(begin);
+        std::size_t end = is_name_char.skip(text_, begin);
         const std::string_view name = text_.substr(begin, end - begin);
         const char next = char_at(text_, end);
         if ((next == '"' || next == '\'') && (is_one_of(name, {"L", "u", "U", "u8"}) || opens_raw_string(text_, end)))
@@ -143,7 +143,7 @@ private:
         std::string spliced(name);
         for (std::size_t rest = skip_continuation(text_, end); rest != end && is_name_char(char_at(text_, rest));
              rest = skip_continuation(text_, end)) {
-            end = end_of_name(rest);
+            end = is_name_char.skip(text_, rest);
             spliced += text_.substr(rest, end - rest);
         }
         return add(Token::Kind::name, begin, end, spliced);
@@ -181,8 +181,10 @@ std::size_t skip_comment(std::string_view text, std::size_t at) {
     if (text[at] != '/') return skip_continuation(text, at);
     if (char_at(text, at + 1) == '/') return end_of_line_comment(text, at + 1);
     if (char_at(text, at + 1) != '*') return at;
-    const std::size_t end = text.find("*/", at + 2);
-    return end == std::string_view::npos ? text.size() : end + 2;
+    // Comments have far fewer slashes than stars.
+    for (at += 2; (at = text.find('/', at + 1)) != std::string_view::npos;)
+        if (text[at - 1] == '*') return at + 1;
+    return text.size();
 }
 
 std::size_t skip_literal(std::string_view text, std::size_t at) {
@@ -222,18 +224,19 @@ void pair_brackets(std::span<Token> tokens) {
         tokens[close].partner = -tokens[open.back()].partner;
         open.pop_back();
     };
-    const auto innermost_is = [&](auto bracket) { return !open.empty() && tokens[open.back()].is(bracket); };
+    // Of the opening brackets, only `<<<` has no symbol.
+    const auto innermost_is = [&](char bracket) { return !open.empty() && tokens[open.back()].is(bracket); };
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const Token& token = tokens[at];
         if (token.kind != Token::Kind::punctuation) continue;
-        if (token.is('(') || token.is('[') || token.is('{') || token.is("<<<")) {
+        if (token.is('(') || token.is('[') || token.is('{') || (token.symbol == 0 && token.is("<<<"))) {
             open.push_back(at);
         } else if (token.is('}')) {
             while (!open.empty() && !innermost_is('{'))
                 open.pop_back();
             if (!open.empty()) pair_with_innermost(at);
         } else if ((token.is(')') && innermost_is('(')) || (token.is(']') && innermost_is('[')) ||
-                   (innermost_is("<<<") && closes_launch(tokens, at))) {
+                   (innermost_is('\0') && closes_launch(tokens, at))) {
             pair_with_innermost(at);
         }
     }

@@ -6,8 +6,11 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
+#include <cstring>
 #include <deque>
 #include <mutex>
+#include <span>
 #include <vector>
 
 namespace cudagen::source {
@@ -33,11 +36,26 @@ constexpr auto reserved_words = std::to_array<WordsOfRole>({
     {Role::index_variable, "threadIdx blockIdx blockDim gridDim"},
 });
 
-std::size_t hash_of_word(std::string_view text) {
-    std::uint32_t hash = 2166136261U;
-    for (const char c : text)
-        hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
-    return hash ^ (hash >> 15U);
+template <class Number> std::uint64_t bytes_at(std::string_view text, std::size_t at) {
+    Number bytes = 0;
+    std::memcpy(&bytes, text.data() + at, sizeof bytes);
+    return bytes;
+}
+
+/// Takes several bytes at a time, since it runs for every name in every source. The high bits are the good ones.
+std::uint64_t hash_of_word(std::string_view text) {
+    std::uint64_t hash = text.size();
+    const auto mix = [&](std::uint64_t bytes) { hash = (std::rotl(hash, 23) ^ bytes) * 0x9E3779B97F4A7C15U; };
+    if (text.size() >= 8) {
+        for (std::size_t at = 0; at + 8 < text.size(); at += 8)
+            mix(bytes_at<std::uint64_t>(text, at));
+        mix(bytes_at<std::uint64_t>(text, text.size() - 8));
+    } else if (text.size() >= 4) {
+        mix((bytes_at<std::uint32_t>(text, 0) << 32U) | bytes_at<std::uint32_t>(text, text.size() - 4));
+    } else if (text.size() >= 2) {
+        mix((bytes_at<std::uint16_t>(text, 0) << 16U) | bytes_at<std::uint16_t>(text, text.size() - 2));
+    }
+    return hash;
 }
 
 } // namespace
@@ -56,8 +74,12 @@ struct Words::State {
     }
 
     const Word* intern(std::string_view text, Role role) {
-        auto& bucket = buckets[hash_of_word(text) % bucket_count];
-        if (const Word* word = find(bucket.load(std::memory_order_acquire), text)) return word;
+        auto& bucket = buckets[static_cast<std::size_t>(hash_of_word(text) >> (64 - bucket_bits))];
+        const Word* word = find(bucket.load(std::memory_order_acquire), text);
+        return word != nullptr ? word : add(text, role, bucket);
+    }
+
+    const Word* add(std::string_view text, Role role, std::atomic<const Node*>& bucket) {
         const std::scoped_lock lock(mutex);
         if (const Word* word = find(bucket.load(), text)) return word;
         Node& node = nodes.emplace_back();
@@ -72,13 +94,15 @@ struct Words::State {
         return &node.word;
     }
 
-    static constexpr std::size_t bucket_count = std::size_t{1} << 17U;
-    std::vector<std::atomic<const Node*>> buckets{bucket_count};
+    static constexpr unsigned bucket_bits = 17;
+    std::vector<std::atomic<const Node*>> buckets{std::size_t{1} << bucket_bits};
     /// Half of all tokens have one character.
     std::array<const Word*, 128> letters{};
     std::mutex mutex;
     std::deque<Node> nodes;
-    std::atomic<std::size_t> late_macros = 0;
+    std::vector<const Word*> late_macros;
+    /// Its size, to be read without the lock.
+    std::atomic<std::size_t> late_macro_count = 0;
 };
 
 Words::Words() : state_(std::make_unique<State>()) {
@@ -99,9 +123,16 @@ const Word* Words::intern(std::string_view text) {
 
 void Words::note_macro(const Word* name) {
     const std::scoped_lock lock(state_->mutex);
-    if (!name->names_macro.exchange(true) && name->stands_in_code) ++state_->late_macros;
+    if (name->names_macro.exchange(true) || !name->stands_in_code) return;
+    state_->late_macros.push_back(name);
+    ++state_->late_macro_count;
 }
 
-std::size_t Words::late_macro_count() const { return state_->late_macros; }
+void Words::copy_late_macros(std::vector<const Word*>& copy) const {
+    if (copy.size() == state_->late_macro_count) return;
+    const std::scoped_lock lock(state_->mutex);
+    const auto added = std::span(state_->late_macros).subspan(copy.size());
+    copy.insert(copy.end(), added.begin(), added.end());
+}
 
 } // namespace cudagen::source

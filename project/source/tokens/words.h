@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cudagen {
 struct DeviceFeature;
@@ -44,8 +45,6 @@ struct Word {
     mutable std::atomic<bool> names_macro = false;
     /// The code of some outline has it, so that outline may no longer fit once it names a macro.
     mutable std::atomic<bool> stands_in_code = false;
-    /// Some configuration or compiler says whether it is defined.
-    mutable std::atomic<bool> is_predefined = false;
 };
 
 /// Owns every Word. Thread-safe.
@@ -59,8 +58,8 @@ public:
     const Word* intern(std::string_view text);
 
     void note_macro(const Word* name);
-    /// How many words got `names_macro` after `stands_in_code`.
-    [[nodiscard]] std::size_t late_macro_count() const;
+    /// Brings a copy of the list of late macros up to date: the words that got `names_macro` after `stands_in_code`.
+    void copy_late_macros(std::vector<const Word*>& copy) const;
 
 private:
     struct State;

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace cudagen {
+
+/// A test of characters as a table, for loops that pass over whole files.
+class CharacterSet {
+public:
+    template <class Test> explicit constexpr CharacterSet(Test test) {
+        for (std::size_t code = 0; code < members_.size(); ++code)
+            members_[code] = test(static_cast<char>(code));
+    }
+
+    constexpr bool operator()(char c) const { return members_[static_cast<unsigned char>(c)]; }
+
+    /// The offset after the run of members that starts at `at`.
+    [[nodiscard]] constexpr std::size_t skip(std::string_view text, std::size_t at) const {
+        while (at < text.size() && (*this)(text[at]))
+            ++at;
+        return at;
+    }
+
+private:
+    std::array<bool, 256> members_{};
+};
+
+} // namespace cudagen
