@@ -28,11 +28,13 @@ std::vector<Dependency> link_members(const Target& target) {
     return members;
 }
 
-bool links_cuda(const Target& target) {
-    return std::ranges::any_of(link_members(target), [](const Dependency& member) {
+bool any_uses_cuda(std::span<const Dependency> members) {
+    return std::ranges::any_of(members, [](const Dependency& member) {
         return member.configuration != nullptr && member.configuration->uses_cuda;
     });
 }
+
+bool links_cuda(const Target& target) { return any_uses_cuda(link_members(target)); }
 
 bool concerns_cuda(const Configuration& configuration) {
     return configuration.uses_cuda || std::ranges::any_of(configuration.targets, links_cuda);

@@ -4,6 +4,7 @@
 #include "support/version.h"
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -236,6 +237,8 @@ struct Workspace {
 std::vector<Dependency> link_members(const Target& target);
 /// Whether a library in the target's link comes from a configuration that uses CUDA.
 bool links_cuda(const Target& target);
+/// The same, for link members that are at hand.
+bool any_uses_cuda(std::span<const Dependency> members);
 /// Whether it uses CUDA, or links with one that does.
 bool concerns_cuda(const Configuration& configuration);
 

@@ -61,8 +61,7 @@ void Text::release(Parts* parts) noexcept {
 
 Text::Parts& Text::own_parts() {
     if (parts_ == nullptr) parts_ = new Parts;
-    else if (parts_->owners.load(std::memory_order_acquire) != 1)
-        release(std::exchange(parts_, new Parts{1, parts_->chars, parts_->segments}));
+    else if (is_shared()) release(std::exchange(parts_, new Parts{1, parts_->known, parts_->chars, parts_->segments}));
     return *parts_;
 }
 
@@ -88,8 +87,6 @@ Text Text::unknown(std::string_view cause, const Origin& origin) {
     return {marker_start(cause) + marker_close, origin};
 }
 
-bool Text::known() const { return is_known(str()); }
-
 void Text::add_segment(const Segment& segment) {
 
     ShortList<Segment>& segments = parts_->segments;
@@ -104,6 +101,7 @@ Text& Text::append(std::string_view chars, const Origin& origin) {
         throw InputError(origin.statement, "a value grows past the limit of 16 MiB");
     Parts& parts = own_parts();
     add_segment({static_cast<std::uint32_t>(size()), is_verbatim(chars, origin), origin});
+    parts.known = parts.known && is_known(chars);
     parts.chars += chars;
     return *this;
 }
@@ -121,6 +119,7 @@ Text& Text::operator+=(const Text& other) {
         segment.offset += static_cast<std::uint32_t>(parts.chars.size());
         add_segment(segment);
     }
+    parts.known = parts.known && added.known();
     parts.chars += added.str();
     return *this;
 }
@@ -137,6 +136,7 @@ Text Text::substr(std::size_t begin, std::size_t count) const {
     Text part;
     Parts& parts = part.own_parts();
     parts.chars.append(str(), begin, end - begin);
+    parts.known = known() || is_known(parts.chars);
     const auto all = segments();
     for (std::size_t i = segment_at(begin); i < all.size() && (all[i].offset < end || parts.segments.empty()); ++i) {
         parts.segments.push_back(all[i]);
@@ -180,6 +180,8 @@ Origin Text::origin_at(std::size_t offset) const {
 
 bool is_known(std::string_view chars) {
     // Both ends are tested, since a substring may hold only one.
+    if (constexpr std::size_t too_short_for_memchr = 12; chars.size() <= too_short_for_memchr)
+        return std::ranges::none_of(chars, [](char c) { return c == marker_open || c == marker_close; });
     return chars.find(marker_open) == std::string_view::npos && chars.find(marker_close) == std::string_view::npos;
 }
 

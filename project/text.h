@@ -46,7 +46,11 @@ public:
     [[nodiscard]] const std::string& str() const { return parts_ != nullptr ? parts_->chars : no_chars; }
     [[nodiscard]] bool empty() const { return str().empty(); }
     [[nodiscard]] std::size_t size() const { return str().size(); }
-    [[nodiscard]] bool known() const;
+    [[nodiscard]] bool known() const { return parts_ == nullptr || parts_->known; }
+    /// Whether a change would have to copy it first.
+    [[nodiscard]] bool is_shared() const {
+        return parts_ != nullptr && parts_->owners.load(std::memory_order_acquire) != 1;
+    }
     /// The bytes that a copy takes, origins included.
     [[nodiscard]] std::size_t footprint() const { return size() + (segments().size() * sizeof(Segment)); }
 
@@ -75,6 +79,7 @@ private:
 
     struct Parts {
         std::atomic<std::uint32_t> owners = 1;
+        bool known = true;
         std::string chars;
         ShortList<Segment> segments;
     };

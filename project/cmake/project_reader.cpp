@@ -61,12 +61,7 @@ public:
     void read(ReadProject& result) {
         result.project = std::make_unique<Project>(Project{.path = lists_.path(), .build_system = BuildSystem::cmake});
         if (setups_.empty()) return;
-        // The first runs alone, so that a project past the limits is refused once and not four times.
-        std::vector<Evaluation> evaluations(setups_.size());
-        evaluations.front() = run(setups_.front());
-        if (!evaluations.front().compiles_cuda()) switch_cuda_on(evaluations.front());
-        parallel_for(setups_.size() - 1, options_.jobs,
-                     [&](std::size_t i) { evaluations[i + 1] = run(setups_[i + 1]); });
+        std::vector<Evaluation> evaluations = run_all();
 
         const std::vector<bool> kept = supported(evaluations);
         for (std::size_t i = 0; i < evaluations.size(); ++i) {
@@ -108,6 +103,21 @@ private:
         for (const std::string& name : switched_off_)
             setup.definitions.push_back({name, "OFF"});
         return evaluate(lists_, setup, files_, scripts_);
+    }
+
+    std::vector<Evaluation> run_all() {
+        std::vector<Evaluation> evaluations(setups_.size());
+        const auto run_from = [&](std::size_t first, std::size_t end) {
+            parallel_for(end - first, options_.jobs,
+                         [&](std::size_t i) { evaluations[first + i] = run(setups_[first + i]); });
+        };
+        // At most two start, so that a project past the limits does not take the memory of all before it is refused.
+        std::size_t done = std::min<std::size_t>(setups_.size(), options_.jobs == 1 ? 1 : 2);
+        run_from(0, done);
+        if (!evaluations.front().compiles_cuda()) switch_cuda_on(evaluations.front());
+        if (!switched_on_.empty()) done = 1;
+        run_from(done, setups_.size());
+        return evaluations;
     }
 
     [[nodiscard]] bool is_left_to_us(const std::string& name) const {

@@ -36,8 +36,9 @@ std::unordered_set<const Target*> targets_concerning_cuda(const Workspace& works
     for (const auto& project : workspace.projects) {
         for (const Configuration& configuration : project->configurations) {
             for (const Target& target : configuration.targets) {
-                if (!configuration.uses_cuda && !links_cuda(target)) continue;
-                for (const Dependency& member : link_members(target))
+                const auto members = link_members(target);
+                if (!configuration.uses_cuda && !any_uses_cuda(members)) continue;
+                for (const Dependency& member : members)
                     targets.insert(member.target);
             }
         }
@@ -92,7 +93,11 @@ void prepare(std::span<SourceToRead> sources, UnitReader& reader, int jobs) {
     });
 }
 
-void read_units(std::span<const SourceToRead> sources, UnitReader& reader, int jobs) {
+void read_units(std::span<SourceToRead> sources, UnitReader& reader, int jobs) {
+    // No result depends on the order, and in this one a thread can replay the most.
+    std::ranges::sort(sources, std::less(), [](const SourceToRead& each) {
+        return std::pair(each.environment->headers, each.file != nullptr ? each.file->id : 0);
+    });
     parallel_for_with(sources.size(), jobs, [&] {
         return [&, thread = std::make_shared<UnitReader::ThreadState>(reader)](std::size_t i) {
             const SourceToRead& each = sources[i];

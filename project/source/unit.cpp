@@ -12,22 +12,17 @@ bool certainly_calls(const FunctionInUnit& caller, const Word* name) {
            });
 }
 
-std::vector<FunctionInUnit> find_notable(const Unit& unit) {
-    std::vector<FunctionInUnit> found;
+std::vector<const Outline*> outlines_with_notable_functions(const Unit& unit) {
+    std::vector<const Outline*> found;
     for (const auto& [outline, certain] : unit.files)
-        for (const std::uint32_t index : outline->notable)
-            if (certain) found.push_back({&unit, outline, &outline->functions[index]});
+        if (certain && !outline->notable.empty()) found.push_back(outline);
     return found;
 }
 
 } // namespace
 
 const OutlineSearch& Unit::search() const {
-    std::call_once(search_made_, [&] {
-        std::vector<const Outline*> outlines(files.size());
-        std::ranges::transform(files, outlines.begin(), &IncludedFile::outline);
-        search_.emplace(*store, outlines);
-    });
+    std::call_once(search_made_, [&] { search_.emplace(*store, files); });
     return *search_;
 }
 
@@ -40,7 +35,14 @@ std::vector<FunctionInUnit> Unit::search_functions(Outline::Table table, const W
     return found;
 }
 
-const std::vector<FunctionInUnit>& Unit::notable_functions() const { return analysis<find_notable>(); }
+std::vector<FunctionInUnit> Unit::notable_functions(FunctionTest wanted) const {
+    const OutlineStore::Selection& selection = store->notable_functions(wanted);
+    std::vector<FunctionInUnit> found;
+    for (const Outline* outline : analysis<outlines_with_notable_functions>())
+        for (const Function* function : selection[outline->id])
+            found.push_back({this, outline, function});
+    return found;
+}
 
 std::vector<FunctionInUnit> Unit::functions_named(const Word* name) const {
     return search_functions(Outline::Table::functions, name);
@@ -67,7 +69,7 @@ bool Unit::declares(const Word* name) const {
     return search().has(Outline::Table::functions, name) || search().has(Outline::Table::globals, name);
 }
 
-bool Unit::is_reached(const FunctionInUnit& function, bool (*is_start)(const Function&)) const {
+bool Unit::is_reached(const FunctionInUnit& function, FunctionTest is_start) const {
     constexpr std::size_t most_visited = 200;
     if (!function.certain) return false;
     if (is_start(*function.function)) return true;

@@ -2,7 +2,6 @@
 
 #include "project/source/outline/outline_store.h"
 #include "project/source/preprocessor/preprocessed.h"
-#include "support/once_map.h"
 
 #include <functional>
 
@@ -38,24 +37,18 @@ struct Unit : Preprocessed {
     /// Whether the project's own code declares the name, outside any function.
     [[nodiscard]] bool declares(const Word* name) const;
 
-    /// Those of Outline::notable in the files that are certainly included.
-    [[nodiscard]] const std::vector<FunctionInUnit>& notable_functions() const;
+    /// Those of Outline::notable that are wanted, in the files that are certainly included.
+    [[nodiscard]] std::vector<FunctionInUnit> notable_functions(FunctionTest wanted) const;
 
     /// Whether certain calls lead to the function from one for which `is_start` holds. It may be that one itself.
-    [[nodiscard]] bool is_reached(const FunctionInUnit& function, bool (*is_start)(const Function&)) const;
+    [[nodiscard]] bool is_reached(const FunctionInUnit& function, FunctionTest is_start) const;
     /// Whether the compiler certainly makes code for it, so that what it calls has to be linked.
     [[nodiscard]] bool is_emitted(const FunctionInUnit& function) const;
     /// Visits the certain calls of the runtime and the toolkit's libraries in emitted host code.
     void for_each_toolkit_call(const std::function<void(const Function&, const Call&)>& visit) const;
 
     /// The result of `analyse(*this)`, which is worked out once. Thread-safe.
-    template <auto analyse> [[nodiscard]] const auto& analysis() const {
-        using Result = decltype(analyse(*this));
-        // One for each analysis, and not const, so that no linker folds two into one.
-        static char key = 0;
-        const auto& result = analyses_.get(&key, [&] { return std::make_shared<const Result>(analyse(*this)); });
-        return *static_cast<const Result*>(result.get());
-    }
+    template <auto analyse> [[nodiscard]] const auto& analysis() const { return analyses_.of<analyse>(*this); }
 
 private:
     [[nodiscard]] const OutlineSearch& search() const;
@@ -63,7 +56,7 @@ private:
 
     mutable std::once_flag search_made_;
     mutable std::optional<OutlineSearch> search_;
-    mutable OnceMap<const void*, std::shared_ptr<const void>> analyses_;
+    Analyses analyses_;
 };
 
 } // namespace cudagen::source

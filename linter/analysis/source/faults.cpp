@@ -21,8 +21,8 @@ void report(RuleContext& context, const Fault& fault) {
         finding.fix(edit, fault.at_best);
 }
 
-void for_each_scope(const Unit& unit, const std::function<void(const Scope&)>& visit) {
-    for (const FunctionInUnit& function : unit.notable_functions())
+void for_each_scope(const Unit& unit, FunctionTest wanted, const std::function<void(const Scope&)>& visit) {
+    for (const FunctionInUnit& function : unit.notable_functions(wanted))
         if (function->body) visit(Scope(function));
 }
 

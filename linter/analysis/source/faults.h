@@ -23,12 +23,12 @@ using Faults = std::vector<Fault>;
 std::vector<TargetSource> compiled_sources(const RuleContext& context);
 void report(RuleContext& context, const Fault& fault);
 
-/// Visits the unit's functions that are certainly compiled and have a body.
-void for_each_scope(const Unit& unit, const std::function<void(const Scope&)>& visit);
+/// Visits the unit's functions that are wanted, are certainly compiled and have a body.
+void for_each_scope(const Unit& unit, FunctionTest wanted, const std::function<void(const Scope&)>& visit);
 
-template <void (*judge)(const Scope&, Faults&)> Faults faults_of_functions(const Unit& unit) {
+template <FunctionTest wanted, void (*judge)(const Scope&, Faults&)> Faults faults_of_functions(const Unit& unit) {
     Faults faults;
-    for_each_scope(unit, [&](const Scope& scope) { judge(scope, faults); });
+    for_each_scope(unit, wanted, [&](const Scope& scope) { judge(scope, faults); });
     return faults;
 }
 
@@ -39,9 +39,9 @@ template <Faults (*judge)(const Unit&)> void check_units(RuleContext& context) {
             report(context, fault);
 }
 
-/// A rule's check, made from what judges one function.
-template <void (*judge)(const Scope&, Faults&)> void check_functions(RuleContext& context) {
-    check_units<faults_of_functions<judge>>(context);
+/// A rule's check, made from what judges one function. `wanted` spares it those where it can find nothing.
+template <FunctionTest wanted, void (*judge)(const Scope&, Faults&)> void check_functions(RuleContext& context) {
+    check_units<faults_of_functions<wanted, judge>>(context);
 }
 
 } // namespace cudagen::source

@@ -12,9 +12,12 @@ void Program::add(const Target& target) {
             if (source.compiler == Compiler::none) continue;
             complete_ = complete_ && source.code != nullptr;
             if (!source.code) continue;
-            for (const auto& [outline, certain] : source.code->files)
-                if (seen_.insert(outline).second)
+            seen_.resize(source.code->store->outlines().size());
+            for (const auto& [outline, certain] : source.code->files) {
+                if (!seen_[outline->id])
                     files_.push_back({source.code.get(), outline, certain && member.certain && source.certain});
+                seen_[outline->id] = true;
+            }
         }
     }
 }
@@ -29,11 +32,7 @@ void Program::add_users_of(const Target& library, const Workspace& workspace) {
 
 std::vector<FunctionInUnit> Program::search(Outline::Table table, const Word* name) const {
     if (files_.empty()) return {};
-    if (!search_) {
-        std::vector<const Outline*> outlines(files_.size());
-        std::ranges::transform(files_, outlines.begin(), &File::outline);
-        search_.emplace(*files_.front().unit->store, outlines);
-    }
+    if (!search_) search_.emplace(*files_.front().unit->store, files_);
     std::vector<FunctionInUnit> found;
     for (const auto& [position, index] : search_->find(table, name)) {
         const auto& [unit, outline, certain] = files_[position];

@@ -3,8 +3,6 @@
 #include "project/model.h"
 #include "project/source/unit.h"
 
-#include <unordered_set>
-
 namespace cudagen::source {
 
 /// The code that is linked together: a target's sources and those of its static libraries.
@@ -32,7 +30,8 @@ private:
 
     /// Each outline once, with the first unit that has it.
     std::vector<File> files_;
-    std::unordered_set<const Outline*> seen_;
+    /// By Outline::id.
+    std::vector<bool> seen_;
     mutable std::optional<OutlineSearch> search_;
     bool complete_ = true;
 };

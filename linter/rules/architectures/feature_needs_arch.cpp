@@ -47,11 +47,17 @@ bool is_compiled_for_device(const Function& function) {
     return !function.is_template && (function.space == Space::kernel || function.space == Space::device);
 }
 
+/// Calls are not followed into a member, so one has to be compiled in its own right.
+bool may_use_feature(const Function& function) {
+    const auto is_feature = [](const Call& call) { return call.is_launch() || call.name->feature != nullptr; };
+    return function.runs_on_device() && (!function.is_member || is_compiled_for_device(function)) &&
+           std::ranges::any_of(function.calls, is_feature);
+}
+
 /// The first use of each feature.
 std::vector<FeatureUse> feature_uses(const Unit& unit) {
     std::vector<FeatureUse> uses;
-    for (const FunctionInUnit& function : unit.notable_functions()) {
-        if (!function->runs_on_device()) continue;
+    for (const FunctionInUnit& function : unit.notable_functions(may_use_feature)) {
         for (const Call& call : function->calls) {
             auto use = call.certain ? feature_use(function, call) : std::nullopt;
             if (use && std::ranges::count(uses, use->what, &FeatureUse::what) == 0 &&

@@ -25,9 +25,12 @@ bool is_built_in(const FunctionInUnit& function) {
            function->body->variable_at(&*name) == nullptr && !function.unit->declares(name->word);
 }
 
+bool looks_like_cuda(const Function& function) {
+    return function.body && (function.index_variable || launches(function));
+}
+
 std::optional<CudaConstruct> first_construct(const Unit& unit) {
-    for (const FunctionInUnit& function : unit.notable_functions()) {
-        if (!function->body) continue;
+    for (const FunctionInUnit& function : unit.notable_functions(looks_like_cuda)) {
         // cl.exe does not parse a template that nothing uses.
         const Call* launch = function->first_launch();
         if (launch != nullptr && (!function->is_template || unit.is_emitted(function)))

@@ -9,11 +9,13 @@ namespace {
 
 using namespace source;
 
+bool has_device_lambda(const Function& function) {
+    return function.device_lambda && !function.runs_on_device() && !function.has_unknown_specifier;
+}
+
 Span first_device_lambda(const Unit& unit) {
-    for (const FunctionInUnit& function : unit.notable_functions())
-        if (function->device_lambda && !function->runs_on_device() && !function->has_unknown_specifier &&
-            (!function->is_template || unit.is_emitted(function)))
-            return function->device_lambda;
+    for (const FunctionInUnit& function : unit.notable_functions(has_device_lambda))
+        if (!function->is_template || unit.is_emitted(function)) return function->device_lambda;
     return {};
 }
 

@@ -18,6 +18,10 @@ struct OutwardCall {
 
 bool is_compiled_kernel(const Function& function) { return function.space == Space::kernel && !function.is_template; }
 
+bool may_call_outward(const Function& function) {
+    return function.runs_on_device() && (!function.defined || launches(function));
+}
+
 void add_calls_of(const Unit& unit, const Function& declaration, std::vector<OutwardCall>& calls) {
     const auto namesakes = unit.functions_named(declaration.name);
     if (std::ranges::any_of(namesakes,
@@ -36,8 +40,7 @@ void add_calls_of(const Unit& unit, const Function& declaration, std::vector<Out
 /// Launches in device code, and calls of device functions that the unit declares and does not define.
 std::vector<OutwardCall> outward_calls(const Unit& unit) {
     std::vector<OutwardCall> calls;
-    for (const FunctionInUnit& function : unit.notable_functions()) {
-        if (!function->runs_on_device()) continue;
+    for (const FunctionInUnit& function : unit.notable_functions(may_call_outward)) {
         if (!function->defined) add_calls_of(unit, *function.function, calls);
         if (const Call* launch = function->first_launch();
             launch != nullptr && unit.is_reached(function, is_compiled_kernel))

@@ -95,7 +95,7 @@ cudaError_t upload(float** result) {
     return cudaMemcpy(device, samples, sizeof(samples), cudaMemcpyHostToDevice);
 }
 )cu",
-        .check = check_functions<judge>,
+        .check = check_functions<calls_runtime, judge>,
     };
     return definition;
 }

@@ -172,7 +172,7 @@ cudaError_t upload(const float* samples, int count, float** result) {
     return cudaMemcpy(device, samples, count * sizeof(float), cudaMemcpyHostToDevice);
 }
 )cu",
-        .check = check_functions<judge>,
+        .check = check_functions<calls_runtime, judge>,
     };
     return definition;
 }

@@ -80,7 +80,7 @@ bool has_room(size_t bytes) {
     return cudaFree(block) == cudaSuccess;
 }
 )cu",
-        .check = check_functions<judge>,
+        .check = check_functions<calls_runtime, judge>,
     };
     return definition;
 }

@@ -136,7 +136,7 @@ cudaError_t double_matrix(float* matrix) {
     return cudaGetLastError();
 }
 )cu",
-        .check = check_functions<judge>,
+        .check = check_functions<launches, judge>,
     };
     return definition;
 }

@@ -17,9 +17,11 @@ struct Limits {
     std::array<std::int64_t, 3> grid{2'147'483'647, 65'535, 65'535};
 };
 
+constexpr int first_with_present_limits = 30;
+
 Limits limits_of(int architecture) {
     if (architecture < 20) return {512, {512, 512, 64}, {65'535, 65'535, 1}};
-    return architecture < 30 ? Limits{.grid = {65'535, 65'535, 65'535}} : Limits{};
+    return architecture < first_with_present_limits ? Limits{.grid = {65'535, 65'535, 65'535}} : Limits{};
 }
 
 struct Shape {
@@ -31,15 +33,14 @@ struct Shape {
 
 std::vector<Shape> constant_shapes(const Unit& unit) {
     std::vector<Shape> shapes;
-    for_each_scope(unit, [&](const Scope& scope) {
+    for_each_scope(unit, launches, [&](const Scope& scope) {
         for (const Call* launch : launches_of(scope)) {
             const auto configuration = scope.configuration_of(*launch);
             for (std::size_t i = 0; i < 2 && i < configuration.size(); ++i) {
                 const auto extent = [&](std::string_view axis) { return axis_of(scope, configuration[i], axis).value; };
-                shapes.push_back({i == 1,
-                                  {extent("x"), extent("y"), extent("z")},
-                                  scope.span_of(configuration[i]),
-                                  launch->name->text});
+                const std::array extents{extent("x"), extent("y"), extent("z")};
+                if (extents != std::array<Integer, 3>{})
+                    shapes.push_back({i == 1, extents, scope.span_of(configuration[i]), launch->name->text});
             }
         }
     });
@@ -67,7 +68,8 @@ void check_shape(RuleContext& context, const Shape& shape, const Architectures& 
     Severity severity = Severity::error;
     if (excess.empty()) {
         const auto refuses = [&](const ArchitectureEntry& entry) {
-            return entry.certain && !excess_of(shape, limits_of(entry.compiled_as.number)).empty();
+            return entry.certain && entry.compiled_as.number < first_with_present_limits &&
+                   !excess_of(shape, limits_of(entry.compiled_as.number)).empty();
         };
         const auto old = std::ranges::find_if(architectures.entries, refuses);
         if (old == architectures.entries.end()) return;

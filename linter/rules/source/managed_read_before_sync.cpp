@@ -140,7 +140,7 @@ int ask() {
     return value;
 }
 )cu",
-        .check = check_functions<judge>,
+        .check = check_functions<launches, judge>,
     };
     return definition;
 }

@@ -187,7 +187,7 @@ cudaError_t double_all(float* values, int count) {
     return cudaGetLastError();
 }
 )cu",
-        .check = check_functions<judge>,
+        .check = check_functions<launches, judge>,
     };
     return definition;
 }

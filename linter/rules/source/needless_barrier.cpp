@@ -8,15 +8,19 @@ namespace {
 
 using namespace source;
 
+bool ends_with_barrier(const Function& function) {
+    return function.space == Space::kernel && !function.opaque && !function.calls.empty() &&
+           function.calls.back().is("__syncthreads") && function.calls.back().certain;
+}
+
 void judge(const Scope& scope, Faults& faults) {
     const Function& kernel = *scope.function.function;
-    if (kernel.space != Space::kernel || kernel.opaque || kernel.calls.empty()) return;
+
     const Call& last = kernel.calls.back();
     const Token* name = scope.name_of(last);
     const Token* semicolon = scope.end_of(last) + 1;
-    if (!last.is("__syncthreads") || !last.certain || name->from_macro || semicolon->from_macro ||
-        !name[-1].is_any(";{}") || semicolon + 1 != &scope.body.tokens.back() ||
-        scope.function.outline->gap_mentions(last.begin, kernel.end, ""))
+    if (name->from_macro || semicolon->from_macro || !name[-1].is_any(";{}") ||
+        semicolon + 1 != &scope.body.tokens.back() || scope.function.outline->gap_mentions(last.begin, kernel.end, ""))
         return;
     const SourceFile& file = *kernel.where.file;
     const Span statement = file.span(name->begin, semicolon->end);
@@ -58,7 +62,7 @@ __global__ void clear(float* values) {
     values[threadIdx.x] = 0;
 }
 )cu",
-        .check = check_functions<judge>,
+        .check = check_functions<ends_with_barrier, judge>,
     };
     return definition;
 }

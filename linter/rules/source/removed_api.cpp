@@ -85,8 +85,8 @@ std::vector<RemovedUse> removed_uses(const Unit& unit) {
             uses.push_back({api, header.where});
     for (const auto& [outline, certain] : unit.files)
         if (certain) add_references(unit, *outline, uses);
-    for_each_scope(unit, [&](const Scope& scope) {
-        if (!scope.function->uses_removed_name) return;
+    const auto uses_removed_name = [](const Function& function) { return function.uses_removed_name; };
+    for_each_scope(unit, uses_removed_name, [&](const Scope& scope) {
         for (const Token& token : Tokens(scope.body.tokens).subspan(2)) {
             const RemovedApi* api = token.word->removed;
             // A macro needs one repair, however often it is used.

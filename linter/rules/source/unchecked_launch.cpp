@@ -1,6 +1,7 @@
 #include "linter/analysis/source/edits.h"
 #include "linter/analysis/source/faults.h"
 #include "linter/analysis/source/kernels.h"
+#include "linter/analysis/source/launch_checks.h"
 #include "linter/analysis/source/program.h"
 #include "support/paths.h"
 #include "support/strings.h"
@@ -15,12 +16,6 @@ namespace {
 
 using namespace source;
 
-constexpr int deepest_call = 6;
-
-bool reads_last_error(const Call& call) {
-    return call.result_used && (call.is("cudaGetLastError") || call.is("cudaPeekAtLastError"));
-}
-
 /// The calls that run after `call`, or may on the next round of a loop.
 std::span<const Call> calls_after(const Function& function, const Call& call) {
     std::size_t from = call.at + 1;
@@ -30,10 +25,12 @@ std::span<const Call> calls_after(const Function& function, const Call& call) {
     return {std::ranges::lower_bound(function.calls, from, {}, &Call::at), function.calls.end()};
 }
 
+bool is_host_body(const Function& function) { return function.body && !function.runs_on_device(); }
+
 /// Looks for a check through callees and callers, in a unit or in a whole program.
 template <class Code> class CheckSearch {
 public:
-    explicit CheckSearch(const Code& code) : code_(code) {}
+    CheckSearch(const Code& code, const OutlineStore& store) : code_(code), map_(store.analysis<CheckMap::of>()) {}
 
     bool follows(const FunctionInUnit& function, const Call& call) {
         visited_callers_.clear();
@@ -42,12 +39,15 @@ public:
 
 private:
     bool follows_here_or_in_callers(const FunctionInUnit& function, const Call& call, int depth) {
-        if (std::ranges::any_of(calls_after(*function.function, call),
-                                [&](const Call& later) { return checks(later, 0); }) ||
+        const auto later = calls_after(*function.function, call);
+        const auto hides_check = [&](const Call& each) {
+            return may_hide_check(each) && checks(each.name, deepest_check);
+        };
+        if (std::ranges::any_of(later, reads_last_error) || std::ranges::any_of(later, hides_check) ||
             function.outline->gap_mentions(call.begin, function->end, "LastError") ||
             function.outline->gap_mentions(call.begin, function->end, "check"))
             return true;
-        if (depth == deepest_call || !visited_callers_.insert(function->name).second) return false;
+        if (depth == deepest_check || !visited_callers_.insert(function->name).second) return false;
         const auto callers = code_.callers_of(function->name);
         if (callers.empty()) return follows_mention(function, depth);
         return std::ranges::any_of(callers, [&](const FunctionInUnit& caller) {
@@ -59,43 +59,47 @@ private:
     /// A function that is named but never called is called through a pointer, as from a table of variants.
     bool follows_mention(const FunctionInUnit& function, int depth) {
         bool is_mentioned = false;
-        const bool follows = std::ranges::any_of(function.unit->notable_functions(), [&](const FunctionInUnit& user) {
-            if (!user->body || user->runs_on_device()) return false;
-            const auto& tokens = user->body->tokens;
-            const auto mention = std::ranges::find(tokens, function->name, &Token::word);
-            is_mentioned = is_mentioned || mention != tokens.end();
-            return mention != tokens.end() &&
-                   follows_here_or_in_callers(
-                       user, {.begin = mention->begin, .at = static_cast<std::uint32_t>(mention - tokens.begin())},
-                       depth + 1);
-        });
+        const bool follows =
+            std::ranges::any_of(function.unit->notable_functions(is_host_body), [&](const FunctionInUnit& user) {
+                const auto& tokens = user->body->tokens;
+                const auto mention = std::ranges::find(tokens, function->name, &Token::word);
+                is_mentioned = is_mentioned || mention != tokens.end();
+                return mention != tokens.end() &&
+                       follows_here_or_in_callers(
+                           user, {.begin = mention->begin, .at = static_cast<std::uint32_t>(mention - tokens.begin())},
+                           depth + 1);
+            });
         // A file's own helper that nothing in view names is dead, or its address is taken where no body was kept.
         return follows || (!is_mentioned && function->is_local && !function->is_member &&
                            function.outline->file == &function.unit->file() &&
                            paths::has_extension(function.unit->file().path(), ".cu"));
     }
 
-    bool checks(const Call& call, int depth) {
-        if (reads_last_error(call)) return true;
-        if (call.is_launch() || call.name->role == Role::runtime_function || depth == deepest_call) return false;
-        if (const auto known = checking_.find(call.name); known != checking_.end()) return known->second;
-        checking_[call.name] = false;
-        const auto callees = code_.definitions_of(call.name);
-        const bool found = std::ranges::any_of(callees, [&](const FunctionInUnit& callee) {
-            return callee.outline->gap_mentions(callee->where.begin, callee->end, "LastError") ||
-                   std::ranges::any_of(callee->calls, [&](const Call& inner) { return checks(inner, depth + 1); });
-        });
-        return checking_[call.name] = found || (callees.empty() && is_named_like_check(call.name->text));
+    /// Whether a call of that name reaches a check through at most `levels` functions.
+    bool checks(const Word* name, int levels) {
+        if (!map_.may_reach_check(name, levels)) return false;
+        Searched& searched = searched_[name];
+        if (searched.found || searched.levels >= levels) return searched.found;
+        searched.levels = levels;
+        const auto callees = code_.definitions_of(name);
+        const auto itself = [&](const FunctionInUnit& callee) { return map_.checks(*callee.function); };
+        const auto further = [&](const FunctionInUnit& callee) {
+            return std::ranges::any_of(map_.leads_of(*callee.function),
+                                       [&](const Word* lead) { return checks(lead, levels - 1); });
+        };
+        return searched.found = callees.empty()
+                                    ? is_named_like_check(name->text)
+                                    : std::ranges::any_of(callees, itself) || std::ranges::any_of(callees, further);
     }
 
-    /// For a macro or function that is not in view.
-    static bool is_named_like_check(std::string_view name) {
-        return (icontains(name, "check") || icontains(name, "error") || icontains(name, "chk")) &&
-               !is_one_of(name, {"perror", "strerror", "ferror", "runtime_error", "logic_error", "checkCudaErrors"});
-    }
+    struct Searched {
+        int levels = 0;
+        bool found = false;
+    };
 
     const Code& code_;
-    std::unordered_map<const Word*, bool> checking_;
+    const CheckMap& map_;
+    std::unordered_map<const Word*, Searched> searched_;
     std::unordered_set<const Word*> visited_callers_;
 };
 
@@ -134,8 +138,8 @@ Fault fault_of(const Scope& scope, const Call& launch) {
 
 std::vector<UncheckedLaunch> unchecked_within(const Unit& unit) {
     std::vector<UncheckedLaunch> unchecked;
-    CheckSearch search(unit);
-    for_each_scope(unit, [&](const Scope& scope) {
+    CheckSearch search(unit, *unit.store);
+    for_each_scope(unit, launches, [&](const Scope& scope) {
         if (scope.function->runs_on_device()) return;
         for (const Call* launch : launches_of(scope))
             if (!search.follows(scope.function, *launch))
@@ -153,7 +157,7 @@ void check(RuleContext& context) {
         for (const auto& [function, launch, fault] : compiled.source.code->analysis<unchecked_within>()) {
             if (target != &compiled.target) {
                 target = &compiled.target;
-                search.emplace(program.emplace(*target));
+                search.emplace(program.emplace(*target), *function.unit->store);
                 if (target->kind != TargetKind::executable && context.project.build_system != BuildSystem::lone_file)
                     program->add_users_of(*target, context.workspace);
             }

@@ -69,8 +69,9 @@ void judge_pointer(const Scope& scope, const Variable& pointer, Faults& faults) 
     }
 }
 
+bool is_host_code(const Function& function) { return !function.runs_on_device() && !function.has_unknown_specifier; }
+
 void judge(const Scope& scope, Faults& faults) {
-    if (scope.function->runs_on_device() || scope.function->has_unknown_specifier) return;
     for (const Call* launch : launches_of(scope))
         judge_launch(scope, *launch, faults);
     if (std::ranges::none_of(scope.function->calls,
@@ -116,7 +117,7 @@ cudaError_t make_counter(int** result) {
     return cudaMemset(counter, 0, sizeof(int));
 }
 )cu",
-        .check = check_functions<judge>,
+        .check = check_functions<is_host_code, judge>,
     };
     return definition;
 }

@@ -2,6 +2,7 @@
 
 #include "project/cmake/language/targets.h"
 #include "project/cmake/values/partial.h"
+#include "support/character_set.h"
 #include "support/error.h"
 
 #include <algorithm>
@@ -24,7 +25,10 @@ private:
     Text read(std::string_view stops) {
         Text value;
         std::size_t begin = at_;
-        for (; at_ < chars_.size() && stops.find(chars_[at_]) == std::string_view::npos;) {
+        static constexpr CharacterSet ordinary(
+            [](char c) { return c != '$' && c != '<' && c != '>' && c != ':' && c != ','; });
+        while ((at_ = ordinary.skip(chars_, at_)) < chars_.size() &&
+               stops.find(chars_[at_]) == std::string_view::npos) {
             if (chars_.substr(at_).starts_with("$<")) {
                 if (at_ > begin) value += text_.substr(begin, at_ - begin);
                 value += read_expression();

@@ -35,6 +35,11 @@ std::string_view bare_relation(std::string_view word) {
     return word.starts_with("VERSION_") ? word.substr(8) : word;
 }
 
+/// Spares most names a call of strtod, which also takes `inf` and `nan`.
+bool may_be_number(std::string_view text) {
+    return text.empty() || !is_letter(text.front()) || istarts_with(text, "inf") || istarts_with(text, "nan");
+}
+
 std::optional<double> leading_number(const std::string& text, bool whole = false) {
     char* end = nullptr;
     const double number = std::strtod(text.c_str(), &end);
@@ -56,6 +61,13 @@ public:
     explicit Condition(Interpreter& interpreter) : interpreter_(interpreter), variables_(interpreter.variables) {}
 
     Verdict run(Terms terms) {
+        const bool is_flat = std::ranges::none_of(terms, [](const Term& term) { return term.is("("); });
+        const Truth verdict = is_flat ? reduce(std::move(terms)) : reduce_nested(std::move(terms));
+        return {verdict, cause_.empty() && verdict == Truth::unknown ? "a condition that CMake may refuse" : cause_};
+    }
+
+private:
+    Truth reduce_nested(Terms terms) {
         std::vector<std::size_t> open;
         Terms pending;
         for (Term& term : terms) {
@@ -71,11 +83,9 @@ public:
                 pending.push_back(std::move(term));
             }
         }
-        const Truth verdict = open.empty() ? reduce(std::move(pending)) : Truth::unknown;
-        return {verdict, cause_.empty() && verdict == Truth::unknown ? "a condition that CMake may refuse" : cause_};
+        return open.empty() ? reduce(std::move(pending)) : Truth::unknown;
     }
 
-private:
     Truth unknown(std::string_view cause) {
         if (cause_.empty()) cause_ = cause;
         return Truth::unknown;
@@ -149,7 +159,8 @@ private:
         const std::string& word = term.text.str();
         if (!term.text.known()) return unknown(term.text);
         if (is_true_constant(word) || is_false_constant(word)) return truth(is_true_constant(word));
-        if (const auto number = leading_number(word, true)) return truth(*number != 0);
+        if (const auto number = may_be_number(word) ? leading_number(word, true) : std::nullopt)
+            return truth(*number != 0);
         if (term.quoted) return Truth::no;
         const Value* value = variables_.find(word);
         const Truth verdict = value != nullptr ? truth_of(value->text.str()) : Truth::no;

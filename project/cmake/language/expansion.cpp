@@ -2,12 +2,16 @@
 
 #include "project/cmake/language/interpreter.h"
 #include "project/cmake/values/partial.h"
+#include "support/character_set.h"
 #include "support/error.h"
 
 #include <algorithm>
 
 namespace cudagen::cmake {
 namespace {
+
+constexpr CharacterSet plain_in_argument([](char c) { return c != '$' && c != '\\' && c != '\r'; });
+constexpr CharacterSet plain_in_reference([](char c) { return c != '}' && plain_in_argument(c); });
 
 class Expander {
 public:
@@ -34,7 +38,7 @@ private:
         Text value;
         while (at_ < text_.size()) {
             const std::size_t begin = at_;
-            at_ = std::min(text_.find_first_of(depth > 0 ? "$\\\r}" : "$\\\r", at_), text_.size());
+            at_ = (depth > 0 ? plain_in_reference : plain_in_argument).skip(text_, at_);
             if (at_ > begin) value.append(text_.substr(begin, at_ - begin), origin_of(begin, at_));
             if (at_ == text_.size() || text_[at_] == '}') break;
             if (text_[at_] == '$') read_reference(value, depth);
@@ -74,7 +78,7 @@ private:
         }
         at_ += kind.size() + 1;
         Text computed;
-        std::string_view name = text_.substr(at_, text_.find_first_of("$\\}", at_) - at_);
+        std::string_view name = text_.substr(at_, plain_in_reference.skip(text_, at_) - at_);
         const bool plain = text_.substr(at_ + name.size()).starts_with('}');
         if (plain) at_ += name.size();
         else name = (computed = read(depth + 1)).str();
@@ -123,18 +127,33 @@ private:
     std::size_t at_ = 0;
 };
 
+Text value_of_argument(Interpreter& interpreter, const MacroArguments* macro, const Command& command,
+                       const Argument& argument) {
+    const Origin origin{argument.span, command.span};
+    if (argument.kind == Argument::Kind::bracket && !argument.literal)
+        return {replace_all(argument.text, "\r\n", "\n"), origin};
+    Expander expander(interpreter, macro, origin, argument.text);
+    return argument.literal ? expander.whole() : expander.run();
+}
+
+/// `set(LIST ${LIST} more)` would take a long list apart only to join it again, each time that it grows.
+bool is_joined_again(const Interpreter& interpreter, const Command& command, const Texts& before, const Text& list) {
+    constexpr std::size_t long_list = 200;
+    if (list.size() < long_list || command.name != "set" || before.size() != 1 || interpreter.is_redefined("set"))
+        return false;
+    // Assignments of CUDA's variables are observed entry by entry, and the environment takes only one.
+    return !contains(before[0].str(), "CUDA_") && !contains(before[0].str(), "{") && is_plain_list(list.str()) &&
+           !contains(list.str(), "CACHE") && !list.str().ends_with("PARENT_SCOPE");
+}
+
 } // namespace
 
 void expand_argument(Interpreter& interpreter, const MacroArguments* macro, const Command& command,
                      const Argument& argument, Texts& values) {
     interpreter.budget.spend_bytes(argument.text.size());
-    Expander expander(interpreter, macro, {argument.span, command.span}, argument.text);
-    Text value;
-    if (argument.literal) value = expander.whole();
-    else if (argument.kind != Argument::Kind::bracket) value = expander.run();
-    else value = Text(replace_all(argument.text, "\r\n", "\n"), {argument.span, command.span});
-
-    if (argument.kind == Argument::Kind::unquoted && value.str().find(';') != std::string::npos) {
+    Text value = value_of_argument(interpreter, macro, command, argument);
+    if (argument.kind == Argument::Kind::unquoted && value.str().find(';') != std::string::npos &&
+        !is_joined_again(interpreter, command, values, value)) {
         interpreter.budget.spend_on_list(value);
         split_list_into(values, value);
     } else if (argument.kind != Argument::Kind::unquoted || !value.empty()) {

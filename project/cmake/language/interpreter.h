@@ -60,6 +60,10 @@ public:
     /// Calls a function, a macro or a built-in command by its lower-case name.
     void invoke(const std::string& name, const Call& call);
     [[nodiscard]] Truth has_command(const std::string& name) const;
+    /// Whether the project may have a function or macro of that name.
+    [[nodiscard]] bool is_redefined(std::string_view name) const {
+        return routine_names_.find(name).exists != Truth::no;
+    }
 
     /// Runs `action` as something that may or may not happen; plainly, if `cause` is empty.
     void perhaps(std::string_view cause, const std::function<void()>& action);

@@ -4,21 +4,28 @@
 
 namespace cudagen::cmake {
 
+namespace {
+
+std::optional<Value> copy_of(const Value* value) { return value != nullptr ? std::optional(*value) : std::nullopt; }
+
+} // namespace
+
 Table::Table(Journal& journal, Table* parent, const Table* fallback)
     : journal_(journal), parent_(parent), fallback_(fallback), born_(++journal.clock_) {}
 
 const Table::Slot* Table::slot_of(std::string_view name) const {
     const Key key{name, StringHash()(name)};
-    for (const Table* table = this; table != nullptr; table = table->parent_)
+    for (const Table* table = this; table != nullptr; table = table->parent_) {
+        if (!table->hashes_[key.hash % hashes_.size()]) continue;
         if (const auto found = table->slots_.find(key); found != table->slots_.end() && found->second.bound)
             return &found->second;
+    }
     return nullptr;
 }
 
-const Table::Shared& Table::lookup(std::string_view name, bool with_fallback) const {
-    static const Shared none;
-    if (const Slot* slot = slot_of(name); slot != nullptr && slot->value) return slot->value;
-    return with_fallback && fallback_ != nullptr ? fallback_->lookup(name, false) : none;
+const Value* Table::lookup(std::string_view name, bool with_fallback) const {
+    if (const Slot* slot = slot_of(name); slot != nullptr && slot->value) return &*slot->value;
+    return with_fallback && fallback_ != nullptr ? fallback_->lookup(name, false) : nullptr;
 }
 
 const Text& Table::text(std::string_view name) const {
@@ -29,10 +36,12 @@ const Text& Table::text(std::string_view name) const {
 
 Table::Slot& Table::open(std::string_view name) {
     journal_.budget_.spend(1);
-    auto found = slots_.find(name);
+    const Key key{name, StringHash()(name)};
+    auto found = slots_.find(key);
     if (found == slots_.end()) {
         journal_.budget_.spend(2);
         found = slots_.emplace(name, Slot{}).first;
+        hashes_[key.hash % hashes_.size()] = true;
     }
     Slot& slot = found->second;
     if (journal_.branches_.empty()) return slot;
@@ -43,7 +52,9 @@ Table::Slot& Table::open(std::string_view name) {
     return slot;
 }
 
-void Table::write(std::string_view name, Shared value) {
+void Table::detach(std::string_view name) { write(name, copy_of(lookup(name, false))); }
+
+void Table::write(std::string_view name, std::optional<Value> value) {
     Slot& slot = open(name);
     slot.value = std::move(value);
     slot.bound = true;
@@ -51,19 +62,17 @@ void Table::write(std::string_view name, Shared value) {
 
 void Table::append(std::string_view name, const Text& more, std::string_view separator) {
     Slot& slot = open(name);
-    if (slot.value.use_count() != 1) {
-        journal_.budget_.spend_on(text(name));
-        slot.value = std::make_shared<Value>(Value{text(name)});
-        slot.bound = true;
-    }
+    if (!slot.value) slot.value = Value{text(name)};
+    slot.bound = true;
     Value& value = *slot.value;
+    if (value.text.is_shared()) journal_.budget_.spend_on(value.text);
     value.maybe_unset = false;
     if (!value.text.empty()) value.text.append(separator, more.origin_at(0));
     value.text += more;
 }
 
 void Table::copy(std::string_view name, const Table& source, std::string_view source_name) {
-    if (const Shared& value = source.lookup(source_name, true)) write(name, value);
+    if (const Value* value = source.lookup(source_name, true)) write(name, *value);
 }
 
 Journal::Changes Journal::end_branch() {
@@ -79,12 +88,13 @@ void Journal::apply(const Changes& changes) {
         change.table->write(change.entry->first, change.slot.value);
 }
 
-void Journal::merge_entry(const Change& change, const Value* other, bool change_is_first, std::string_view cause) {
-    const Value* own = change.slot.value.get();
-    if (own == other) return change.table->write(change.entry->first, change.slot.value);
+void Journal::merge_entry(const Change& change, const std::optional<Value>& other, bool change_is_first,
+                          std::string_view cause) {
+    const std::optional<Value>& own = change.slot.value;
+    if (!own && !other) return change.table->unset(change.entry->first);
     const Value unset{{}, true};
-    const Value& a = own != nullptr ? *own : unset;
-    const Value& b = other != nullptr ? *other : unset;
+    const Value& a = own ? *own : unset;
+    const Value& b = other ? *other : unset;
     budget_.spend_on_list(a.text);
     budget_.spend_on_list(b.text);
     Text merged = change_is_first ? merge_values(a.text, b.text, cause) : merge_values(b.text, a.text, cause);
@@ -96,9 +106,9 @@ void Journal::merge(const Changes& one, const Changes& other, std::string_view c
     std::unordered_map<const Table::Named*, const Change*> unpaired;
     for (const Change& change : other)
         unpaired.emplace(change.entry, &change);
-    std::vector<std::pair<const Change*, Table::Shared>> pairs;
+    std::vector<std::pair<const Change*, std::optional<Value>>> pairs;
     pairs.reserve(one.size() + other.size());
-    const auto before = [](const Change& change) { return change.table->lookup(change.entry->first, true); };
+    const auto before = [](const Change& change) { return copy_of(change.table->find(change.entry->first)); };
     for (const Change& change : one) {
         const auto partner = unpaired.extract(change.entry);
         pairs.emplace_back(&change, partner ? partner.mapped()->slot.value : before(change));
@@ -106,7 +116,7 @@ void Journal::merge(const Changes& one, const Changes& other, std::string_view c
     for (const Change& change : other)
         if (unpaired.contains(change.entry)) pairs.emplace_back(&change, before(change));
     for (std::size_t i = 0; i < pairs.size(); ++i)
-        merge_entry(*pairs[i].first, pairs[i].second.get(), i < one.size(), cause);
+        merge_entry(*pairs[i].first, pairs[i].second, i < one.size(), cause);
 }
 
 void Journal::blur(const Changes& changes, std::string_view cause) {

@@ -4,7 +4,9 @@
 #include "project/cmake/values/truth.h"
 #include "support/strings.h"
 
+#include <bitset>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -36,8 +38,8 @@ public:
     Table(const Table&) = delete;
     Table& operator=(const Table&) = delete;
 
-    [[nodiscard]] const Value* find(std::string_view name) const { return lookup(name, true).get(); }
-    [[nodiscard]] const Value* find_without_fallback(std::string_view name) const { return lookup(name, false).get(); }
+    [[nodiscard]] const Value* find(std::string_view name) const { return lookup(name, true); }
+    [[nodiscard]] const Value* find_without_fallback(std::string_view name) const { return lookup(name, false); }
     /// Empty if it is not set.
     [[nodiscard]] const Text& text(std::string_view name) const;
     /// Whether the name was ever set or unset, here or in a parent.
@@ -47,23 +49,22 @@ public:
     [[nodiscard]] Table* parent() const { return parent_; }
 
     void set(std::string_view name, Text text) { set(name, Value{std::move(text)}); }
-    void set(std::string_view name, Value value) { write(name, std::make_shared<Value>(std::move(value))); }
-    void unset(std::string_view name) { write(name, nullptr); }
+    void set(std::string_view name, Value value) { write(name, std::move(value)); }
+    void unset(std::string_view name) { write(name, std::nullopt); }
     /// The separator is left out after an empty value. Works in place, so that building a list takes linear time.
     void append(std::string_view name, const Text& more, std::string_view separator = ";");
     /// Gives `name` the value that `source_name` has in `source`, if it has one.
     void copy(std::string_view name, const Table& source, std::string_view source_name);
     /// Keeps the present value, whatever later happens in the parent.
-    void detach(std::string_view name) { write(name, lookup(name, false)); }
+    void detach(std::string_view name);
     /// Forgets the parent, which may be gone before this table is.
     void orphan() { parent_ = nullptr; }
 
 private:
     friend class Journal;
-    using Shared = std::shared_ptr<Value>;
 
     struct Slot {
-        Shared value;
+        std::optional<Value> value;
         bool bound = false;
         /// The branch that has its earlier state on record.
         std::size_t recorded_in = 0;
@@ -83,15 +84,17 @@ private:
     };
 
     [[nodiscard]] const Slot* slot_of(std::string_view name) const;
-    [[nodiscard]] const Shared& lookup(std::string_view name, bool with_fallback) const;
+    [[nodiscard]] const Value* lookup(std::string_view name, bool with_fallback) const;
     Slot& open(std::string_view name);
-    void write(std::string_view name, Shared value);
+    void write(std::string_view name, std::optional<Value> value);
 
     Journal& journal_;
     Table* parent_;
     const Table* fallback_;
     std::size_t born_;
     std::unordered_map<std::string, Slot, KeyHash, std::equal_to<>> slots_;
+    /// A bit for the hash of each name, since a lookup mostly passes through several scopes that lack it.
+    std::bitset<512> hashes_;
 };
 
 /// Records what is written inside a branch, to take it back and to merge it.
@@ -127,7 +130,8 @@ private:
         Changes before;
     };
 
-    void merge_entry(const Change& change, const Value* other, bool change_is_first, std::string_view cause);
+    void merge_entry(const Change& change, const std::optional<Value>& other, bool change_is_first,
+                     std::string_view cause);
 
     Budget& budget_;
     std::vector<Branch> branches_;

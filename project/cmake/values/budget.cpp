@@ -2,13 +2,14 @@
 
 #include "support/error.h"
 
-#include <algorithm>
-
 namespace cudagen::cmake {
 
 void Budget::spend_on_list(const Text& list) {
     spend_on(list);
-    spend(3 * static_cast<std::size_t>(std::ranges::count(list.str(), ';')));
+    std::size_t entries = 0;
+    for (std::size_t at = 0; (at = list.str().find(';', at)) != std::string::npos; ++at)
+        ++entries;
+    spend(3 * entries);
 }
 
 void Budget::refuse() const {

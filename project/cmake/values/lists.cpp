@@ -1,5 +1,6 @@
 #include "project/cmake/values/lists.h"
 
+#include "support/character_set.h"
 #include "support/strings.h"
 
 namespace cudagen::cmake {
@@ -58,7 +59,8 @@ void split_list_into(Texts& entries, const Text& list, Empties empties) {
         escaped = false;
     };
     int brackets = 0;
-    for (std::size_t at = 0; at < chars.size(); ++at) {
+    static constexpr CharacterSet ordinary([](char c) { return c != ';' && c != '\\' && c != '[' && c != ']'; });
+    for (std::size_t at = 0; (at = ordinary.skip(chars, at)) < chars.size(); ++at) {
         const char c = chars[at];
         if (c == '\\' && chars[at + 1] == ';') {
             escaped = true;
@@ -76,6 +78,12 @@ Texts split_list(const Text& list, Empties empties) {
     Texts entries;
     split_list_into(entries, list, empties);
     return entries;
+}
+
+bool is_plain_list(std::string_view list) {
+    const auto has = [&](auto part) { return list.find(part) != std::string_view::npos; };
+    return !list.empty() && list.front() != ';' && list.back() != ';' && !has('\\') && !has('[') && !has(']') &&
+           !has(";;");
 }
 
 Text join_list(std::span<const Text> entries, std::string_view separator) { return Text::join(entries, separator); }

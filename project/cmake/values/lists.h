@@ -14,6 +14,8 @@ enum class Empties { drop, keep };
 /// Splits at each `;` that is neither escaped nor inside square brackets. An empty text has no entries.
 Texts split_list(const Text& list, Empties empties = Empties::drop);
 void split_list_into(Texts& entries, const Text& list, Empties empties = Empties::drop);
+/// Whether splitting the list and joining it again gives the same characters, whatever is added after a `;`.
+bool is_plain_list(std::string_view list);
 Text join_list(std::span<const Text> entries, std::string_view separator = ";");
 void append_entry(Text& list, const Text& entry);
 

@@ -3,6 +3,7 @@
 #include "support/strings.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace cudagen::cmake {
 namespace {
@@ -29,6 +30,18 @@ Text merge_sequences(const Texts& a, const Texts& b, std::string_view separator,
     }
     merged.insert(merged.end(), a.end() - tail, a.end());
     return join_list(merged, separator);
+}
+
+/// The usual merge, of a list with what it was before a branch added to it. It need not take the list apart.
+std::optional<Text> merge_appended(const Text& one, const Text& other, std::string_view cause) {
+    const Text& longer = one.size() > other.size() ? one : other;
+    const Text& shorter = one.size() > other.size() ? other : one;
+    const std::size_t end = shorter.size();
+    if (!longer.str().starts_with(shorter.str()) || longer.str()[end] != ';' || !is_plain_list(longer.str()))
+        return std::nullopt;
+    Text merged = one.substr(0, end);
+    append_entry(merged, possible_entries(longer.substr(end + 1), cause));
+    return merged;
 }
 
 } // namespace
@@ -61,6 +74,7 @@ Text possible_entries(const Text& list, std::string_view cause) {
 
 Text merge_values(const Text& one, const Text& other, std::string_view cause) {
     if (same_characters(one, other)) return one;
+    if (auto merged = merge_appended(one, other, cause)) return std::move(*merged);
     const Texts a = split_list(one);
     const Texts b = split_list(other);
     if (a.size() != 1 || b.size() != 1) return merge_sequences(a, b, ";", cause);

@@ -67,6 +67,13 @@ void note_name(Tokens tokens, std::size_t at, Function& function) {
 
 } // namespace
 
+bool launches(const Function& function) { return std::ranges::any_of(function.calls, &Call::is_launch); }
+
+bool calls_runtime(const Function& function) {
+    return std::ranges::any_of(function.calls,
+                               [](const Call& call) { return call.name->role == Role::runtime_function; });
+}
+
 const Call* Function::first_launch() const {
     const auto launch = std::ranges::find_if(calls, [](const Call& call) { return call.certain && call.is_launch(); });
     return launch != calls.end() ? &*launch : nullptr;

@@ -80,4 +80,9 @@ struct Function {
     void read_definition(Tokens definition);
 };
 
+using FunctionTest = bool (*)(const Function&);
+
+bool launches(const Function& function);
+bool calls_runtime(const Function& function);
+
 } // namespace cudagen::source

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 namespace cudagen::source {
 namespace {
@@ -246,9 +247,11 @@ std::span<const Outline::Key> Outline::find(Table table, const Word* name) const
 bool Outline::gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part) const {
     // Every use of a macro brings the same text of its rivals.
     std::unordered_set<const char*> searched;
+    const char* latest = nullptr;
     return std::any_of(std::ranges::lower_bound(gaps, begin, {}, &Gap::offset),
                        std::ranges::lower_bound(gaps, std::max(begin, end), {}, &Gap::offset), [&](const Gap& gap) {
-                           return searched.insert(gap.text.data()).second && icontains(gap.text, part);
+                           return gap.text.data() != std::exchange(latest, gap.text.data()) &&
+                                  searched.insert(gap.text.data()).second && icontains(gap.text, part);
                        });
 }
 

@@ -40,12 +40,17 @@ std::span<const std::uint32_t> OutlineStore::ids_naming(Outline::Table table, co
     return std::span(ids).subspan(starts[name->id], starts[name->id + 1] - starts[name->id]);
 }
 
-OutlineSearch::OutlineSearch(const OutlineStore& store, const std::vector<const Outline*>& outlines) : store_(&store) {
-    members_.reserve(outlines.size());
-    for (const Outline* outline : outlines)
-        members_.push_back({outline, outline->id, static_cast<std::uint32_t>(members_.size())});
-    std::ranges::sort(members_, {}, &Member::id);
+const OutlineStore::Selection& OutlineStore::notable_functions(FunctionTest wanted) const {
+    return selections_.get(wanted, [&] {
+        Selection selection(outlines_.size());
+        for (const Outline& outline : outlines_)
+            for (const std::uint32_t index : outline.notable)
+                if (wanted(outline.functions[index])) selection[outline.id].push_back(&outline.functions[index]);
+        return selection;
+    });
 }
+
+void OutlineSearch::sort_members() { std::ranges::sort(members_, {}, &Member::id); }
 
 template <class Visit> bool OutlineSearch::any_member(Outline::Table table, const Word* name, Visit visit) const {
     if (constexpr std::size_t few = 24; members_.size() <= few) return std::ranges::any_of(members_, visit);

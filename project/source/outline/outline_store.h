@@ -1,5 +1,6 @@
 #pragma once
 
+#include "project/source/analyses.h"
 #include "project/source/outline/outline.h"
 
 #include <array>
@@ -14,7 +15,18 @@ public:
     Words words;
 
     const Outline* keep(Outline outline);
-    /// The ids of the outlines that have the name in that table, in ascending order. Call it only once all are kept.
+
+    // Call the rest only once all outlines are kept.
+
+    /// In no fixed order.
+    [[nodiscard]] const std::deque<Outline>& outlines() const { return outlines_; }
+    /// By Outline::id.
+    using Selection = std::vector<std::vector<const Function*>>;
+    /// Those of each Outline::notable that are wanted. A header's are tested once, not once for each unit.
+    [[nodiscard]] const Selection& notable_functions(FunctionTest wanted) const;
+    /// The result of `analyse(*this)`, which is worked out once.
+    template <auto analyse> [[nodiscard]] const auto& analysis() const { return analyses_.of<analyse>(*this); }
+    /// The ids of the outlines that have the name in that table, in ascending order.
     [[nodiscard]] std::span<const std::uint32_t> ids_naming(Outline::Table table, const Word* name) const;
 
 private:
@@ -30,6 +42,8 @@ private:
     std::deque<Outline> outlines_;
     mutable std::array<std::once_flag, Outline::table_count> indexed_;
     mutable std::array<Index, Outline::table_count> indices_;
+    mutable OnceMap<FunctionTest, Selection> selections_;
+    Analyses analyses_;
 };
 
 /// Finds a name in a list of outlines, without looking into each where there are hundreds.
@@ -42,7 +56,13 @@ public:
         std::uint32_t index = 0;
     };
 
-    OutlineSearch(const OutlineStore& store, const std::vector<const Outline*>& outlines);
+    /// Each of `files` has an `outline`.
+    template <class File> OutlineSearch(const OutlineStore& store, const std::vector<File>& files) : store_(&store) {
+        members_.reserve(files.size());
+        for (const File& file : files)
+            members_.push_back({file.outline, file.outline->id, static_cast<std::uint32_t>(members_.size())});
+        sort_members();
+    }
 
     /// In the order of the list.
     [[nodiscard]] std::vector<Match> find(Outline::Table table, const Word* name) const;
@@ -58,6 +78,7 @@ private:
         std::uint32_t position = 0;
     };
 
+    void sort_members();
     /// Calls `visit` for at least those members that have the name, in any order, until it returns true.
     template <class Visit> bool any_member(Outline::Table table, const Word* name, Visit visit) const;
 

@@ -105,18 +105,19 @@ const Environment& Environments::of(const CompileOptions& options, bool nvcc, co
         const auto make_search_path = [&] {
             return std::make_unique<SearchPath>(known_folders(options.include_folders), files_);
         };
-        Environment environment{.open = options.defines.is_open() || options.forced_includes.is_open(),
-                                .searches_includers = configuration.is_windows(),
-                                .search_path = search_paths_.get(folders, make_search_path).get()};
+        Environment environment{
+            .open = options.defines.is_open() || options.forced_includes.is_open(),
+            .headers = {.search_path = search_paths_.get(folders, make_search_path).get(),
+                        .toolkit_macros = {define(trim(runtime), true).binding.macro,
+                                           define(replace_all(trim(runtime), "CUDART", "CUDA"), true).binding.macro},
+                        .searches_includers = configuration.is_windows()}};
         add_predefined(predefined, environment);
         for (const Entry& entry : options.defines.entries)
             environment.definitions.push_back(define(entry.text, entry.certain));
 
-        environment.toolkit_definitions = {define(trim(runtime), true),
-                                           define(replace_all(trim(runtime), "CUDART", "CUDA"), true)};
         for (const Entry& entry : options.forced_includes.entries) {
             const ScannedFile* file = files_.find(entry.text);
-            if (file == nullptr) file = environment.search_path->find(words_.intern('"' + entry.text + '"'));
+            if (file == nullptr) file = environment.headers.search_path->find(words_.intern('"' + entry.text + '"'));
             if (file != nullptr && entry.certain) environment.forced_includes.push_back(file);
             else environment.open = true;
         }

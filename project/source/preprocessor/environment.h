@@ -3,7 +3,20 @@
 #include "project/model.h"
 #include "project/source/preprocessor/headers.h"
 
+#include <array>
+
 namespace cudagen::source {
+
+/// What an `#include` depends on, apart from macros and the files that lead to it.
+struct HeaderSetup {
+    SearchPath* search_path = nullptr;
+    /// What including a header of the toolkit defines.
+    std::array<const Macro*, 2> toolkit_macros{};
+    /// cl.exe also looks beside every file on the way to the `#include`.
+    bool searches_includers = false;
+
+    auto operator<=>(const HeaderSetup&) const = default;
+};
 
 /// All that a source is preprocessed with. Sources that are compiled alike share one.
 struct Environment {
@@ -14,14 +27,10 @@ struct Environment {
 
     /// The compiler's own, then the project's.
     std::vector<Definition> definitions;
-    /// What including a header of the toolkit adds.
-    std::vector<Definition> toolkit_definitions;
     std::vector<const ScannedFile*> forced_includes;
     /// Something that is not in view may define further macros.
     bool open = false;
-    /// cl.exe also looks beside every file on the way to the `#include`.
-    bool searches_includers = false;
-    SearchPath* search_path = nullptr;
+    HeaderSetup headers;
 };
 
 /// Whether a compiler, a system header or the toolkit may define the name unseen.

@@ -52,7 +52,7 @@ private:
     void run_header(const ScannedFile& file, bool certain) {
         const bool again = was_entered(file);
         if (again && is_guarded(file)) return;
-        Recordings::List* recordings = again ? nullptr : &memory_.recordings.of(file, certain, environment_);
+        Recordings::List* recordings = again ? nullptr : &memory_.recordings.of(file, certain);
         if (again || !state_.replay(*recordings)) run_file(file, certain, again, recordings);
     }
 
@@ -133,7 +133,7 @@ private:
     }
 
     void include(const ScannedFile& file, const Piece& piece, bool certain) {
-        SearchPath& path = *environment_.search_path;
+        SearchPath& path = *environment_.headers.search_path;
         if (piece.form == Piece::Form::header) {
             include_header(file, file.operands_of(piece)[0], memory_.headers.named_by(file, piece, path), certain);
             return;
@@ -152,8 +152,8 @@ private:
         const std::string_view name = unquoted(header.text());
         state_.result.external_headers.push_back({name, file.file.span(header.begin, header.end), certain});
         if (is_toolkit_header(name)) {
-            for (const auto& [macro, binding] : environment_.toolkit_definitions)
-                if (!macros_.find(macro).defined) macros_.bind(macro, binding);
+            for (const Macro* macro : environment_.headers.toolkit_macros)
+                if (!macros_.find(macro->name).defined) macros_.bind(macro->name, {macro, Truth::yes});
         } else if (!is_system_header(name)) {
             state_.lose_sight();
         }

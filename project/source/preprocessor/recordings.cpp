@@ -16,14 +16,11 @@ std::size_t entries_of(const Recording& recording) {
 
 } // namespace
 
-std::size_t Recordings::KeyHash::operator()(const Key& key) const {
-    const std::size_t kind = (key.searches_includers ? 2U : 0U) + (key.certain ? 1U : 0U);
-    return (std::hash<const void*>()(key.search_path) * 8191) + (4 * std::size_t{key.header->id}) + kind;
-}
-
-Recordings::List& Recordings::of(const ScannedFile& header, bool certain, const Environment& environment) {
-    return lists_[{&header, environment.search_path, environment.toolkit_definitions.front().binding.macro,
-                   environment.searches_includers, certain}];
+void Recordings::begin_unit(const HeaderSetup& setup) {
+    if (setup == setup_ && !is_full()) return;
+    setup_ = setup;
+    lists_.clear();
+    entries_ = 0;
 }
 
 bool Recordings::is_full() const { return entries_ > most_recorded_entries; }
@@ -34,11 +31,6 @@ void Recordings::add(List& list, Recording recording) {
     if (list.size() <= most_recordings_of_a_header) return;
     entries_ -= entries_of(list.back());
     list.pop_back();
-}
-
-void Recordings::clear() {
-    lists_.clear();
-    entries_ = 0;
 }
 
 } // namespace cudagen::source

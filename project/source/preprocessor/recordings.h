@@ -37,28 +37,16 @@ public:
     /// The most recently used first.
     using List = std::list<Recording>;
 
-    /// The reference stays valid.
-    List& of(const ScannedFile& header, bool certain, const Environment& environment);
+    /// Forgets all that were made with another setup, or if there are too many.
+    void begin_unit(const HeaderSetup& setup);
+    /// The reference is valid for the rest of the unit.
+    List& of(const ScannedFile& header, bool certain) { return lists_[(2 * header.id) + (certain ? 1 : 0)]; }
     [[nodiscard]] bool is_full() const;
     void add(List& list, Recording recording);
-    void clear();
 
 private:
-    /// All that an inclusion depends on, apart from macros and the files that lead to it.
-    struct Key {
-        const ScannedFile* header = nullptr;
-        const SearchPath* search_path = nullptr;
-        const Macro* toolkit_version = nullptr;
-        bool searches_includers = false;
-        bool certain = true;
-
-        bool operator==(const Key&) const = default;
-    };
-    struct KeyHash {
-        std::size_t operator()(const Key& key) const;
-    };
-
-    std::unordered_map<Key, List, KeyHash> lists_;
+    HeaderSetup setup_;
+    std::unordered_map<std::uint32_t, List> lists_;
     std::size_t entries_ = 0;
 };
 

@@ -35,7 +35,7 @@ template <class T> void append_all(std::vector<T>& list, const std::vector<T>& m
 UnitState::UnitState(const Environment& environment, PreprocessorMemory& memory, Words& words)
     : conditions(memory.macros, words), environment_(environment), memory_(memory), macros_(memory.macros),
       words_(words) {
-    if (memory.recordings.is_full()) memory.recordings.clear();
+    memory.recordings.begin_unit(environment.headers);
     macros_.clear();
     for (const auto& [name, binding] : environment.definitions)
         macros_.bind(name, binding);
@@ -54,7 +54,7 @@ const ScannedFile* UnitState::find_beside_includers(const Word* header) const {
 }
 
 const ScannedFile* UnitState::beside_includers(const Word* header) {
-    if (!environment_.searches_includers || !header->text.starts_with('"')) return nullptr;
+    if (!environment_.headers.searches_includers || !header->text.starts_with('"')) return nullptr;
     const ScannedFile* file = find_beside_includers(header);
     if (file == nullptr) missed_headers_.push_back(header);
     else repeatable_ = false;
