@@ -1,5 +1,6 @@
 #include "project/text.h"
 
+#include "support/character_set.h"
 #include "support/error.h"
 #include "support/limits.h"
 #include "support/source_file.h"
@@ -22,9 +23,10 @@ bool is_verbatim(std::string_view chars, const Origin& origin) {
 }
 
 std::string marker_start(std::string_view cause) {
+    static constexpr CharacterSet is_separator(";,\"'\\/=%<>[]");
     std::string start(1, marker_open);
     for (const char c : cause) {
-        const bool splits = static_cast<unsigned char>(c) <= ' ' || contains(";,\"'\\/=%<>[]", {&c, 1});
+        const bool splits = static_cast<unsigned char>(c) <= ' ' || is_separator(c);
         start += splits ? marker_space : c;
     }
     return start;

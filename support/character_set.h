@@ -13,6 +13,11 @@ public:
             members_[code] = test(static_cast<char>(code));
     }
 
+    explicit constexpr CharacterSet(const char* members) {
+        for (const char c : std::string_view(members))
+            members_[static_cast<unsigned char>(c)] = true;
+    }
+
     constexpr bool operator()(char c) const { return members_[static_cast<unsigned char>(c)]; }
 
     /// The offset after the run of members that starts at `at`.

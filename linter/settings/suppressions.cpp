@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <unordered_set>
 
@@ -84,7 +85,13 @@ std::vector<Suppression> suppressions_in(const SourceFile& file) {
     std::vector<Suppression> found;
     std::optional<Statements> statements;
     Span next_statement;
-    for (std::size_t at = text.find(marker); at != std::string_view::npos; at = text.find(marker, at + 1)) {
+    // Every source is searched, and most are full of the marker's first letter.
+    static const std::boyer_moore_horspool_searcher searcher(marker.begin(), marker.end());
+    const auto next_marker = [&](std::size_t from) {
+        const std::string_view rest = text.substr(from);
+        return from + static_cast<std::size_t>(searcher(rest.begin(), rest.end()).first - rest.begin());
+    };
+    for (std::size_t at = next_marker(0); at < text.size(); at = next_marker(at)) {
         const Span line = file.span_of(file.line_at(at));
         const std::string_view rest = trim(text.substr(at + marker.size(), line.end - at - marker.size()));
         const auto code = code_before_comment(file, at);
@@ -111,12 +118,18 @@ std::vector<Suppression> suppressions_in(const SourceFile& file) {
 std::map<const SourceFile*, std::string_view> judged_files(const Workspace& workspace) {
     std::map<const SourceFile*, std::string_view> files;
     std::unordered_set<const source::Unit*> units;
+    std::vector<bool> has_outline;
+    const auto add_unit = [&](const source::Unit& unit, const std::string& project) {
+        has_outline.resize(unit.store->outlines().size());
+        for (const auto& [outline, certain] : unit.files) {
+            if (!has_outline[outline->id]) files.emplace(outline->file, project);
+            has_outline[outline->id] = true;
+        }
+    };
     const auto add_target = [&](const Target& target, const std::string& project) {
         files.emplace(target.origin.span.file, project);
         for (const Source& listed : target.sources)
-            if (listed.code && units.insert(listed.code.get()).second)
-                for (const source::IncludedFile& included : listed.code->files)
-                    files.emplace(included.outline->file, project);
+            if (listed.code && units.insert(listed.code.get()).second) add_unit(*listed.code, project);
     };
     for (const auto& project : workspace.projects)
         for (const Configuration& configuration : project->configurations) {

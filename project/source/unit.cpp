@@ -75,14 +75,17 @@ bool Unit::is_reached(const FunctionInUnit& function, FunctionTest is_start) con
     if (is_start(*function.function)) return true;
     if (function->is_member) return false;
     std::vector<FunctionInUnit> pending{function};
-    std::unordered_set<const Function*> seen{function.function};
+    std::unordered_set<const Function*> seen;
+
     for (std::size_t next = 0; next < pending.size() && next < most_visited; ++next) {
         const FunctionInUnit callee = pending[next];
         if (is_start(*callee.function)) return true;
         // A name does not tell which overload, or whose member, is called.
         if (callee->is_member || search().count_definitions(callee->name, 2) != 1) continue;
         for (const FunctionInUnit& caller : callers_of(callee->name))
-            if (certainly_calls(caller, callee->name) && seen.insert(caller.function).second) pending.push_back(caller);
+            if (caller.function != function.function && certainly_calls(caller, callee->name) &&
+                seen.insert(caller.function).second)
+                pending.push_back(caller);
     }
     return false;
 }

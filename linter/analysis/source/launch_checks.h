@@ -7,7 +7,7 @@
 
 namespace cudagen::source {
 
-/// How many calls deep a check of a launch is looked for.
+/// How many calls deep a check of a launch is looked for, among callees and among callers.
 inline constexpr int deepest_check = 6;
 
 bool reads_last_error(const Call& call);

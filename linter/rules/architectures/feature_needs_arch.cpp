@@ -48,16 +48,19 @@ bool is_compiled_for_device(const Function& function) {
 }
 
 /// Calls are not followed into a member, so one has to be compiled in its own right.
-bool may_use_feature(const Function& function) {
-    const auto is_feature = [](const Call& call) { return call.is_launch() || call.name->feature != nullptr; };
+template <int architecture> bool may_use_feature(const Function& function) {
+    const auto is_feature = [](const Call& call) {
+        return call.is_launch() || call.is("atomicAdd") ||
+               (call.name->feature != nullptr && call.name->feature->architecture > architecture);
+    };
     return function.runs_on_device() && (!function.is_member || is_compiled_for_device(function)) &&
            std::ranges::any_of(function.calls, is_feature);
 }
 
-/// The first use of each feature.
-std::vector<FeatureUse> feature_uses(const Unit& unit) {
+/// The first use of each feature. Those that `architecture` has may be left out.
+template <int architecture> std::vector<FeatureUse> feature_uses(const Unit& unit) {
     std::vector<FeatureUse> uses;
-    for (const FunctionInUnit& function : unit.notable_functions(may_use_feature)) {
+    for (const FunctionInUnit& function : unit.notable_functions(may_use_feature<architecture>)) {
         for (const Call& call : function->calls) {
             auto use = call.certain ? feature_use(function, call) : std::nullopt;
             if (use && std::ranges::count(uses, use->what, &FeatureUse::what) == 0 &&
@@ -83,7 +86,12 @@ void check(RuleContext& context) {
     for (const auto& [target, source, options] : context.cuda_sources()) {
         const ArchitectureEntry* oldest = oldest_entry(context, options.architectures);
         if (!source.code || oldest == nullptr || oldest->compiled_as.number >= has_every_feature) continue;
-        for (const auto& [what, needs, where] : source.code->analysis<feature_uses>()) {
+        // Nearly all uses are of printf and its kin, which only the oldest GPUs lack.
+        constexpr int has_common_features = 30;
+        const auto& uses = oldest->compiled_as.number >= has_common_features
+                               ? source.code->analysis<feature_uses<has_common_features>>()
+                               : source.code->analysis<feature_uses<0>>();
+        for (const auto& [what, needs, where] : uses) {
             if (oldest->compiled_as.number >= needs.architecture ||
                 context.configuration.toolkit.version >= needs.emulated_since)
                 continue;

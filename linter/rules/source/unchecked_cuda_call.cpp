@@ -17,6 +17,10 @@ bool can_fail_unseen(const Call& call) {
             name.ends_with("Synchronize"));
 }
 
+bool drops_result(const Function& function) {
+    return !function.runs_on_device() && std::ranges::any_of(function.calls, can_fail_unseen);
+}
+
 std::vector<Call> dropped_calls(const Unit& unit, const Function& function) {
     std::vector<Call> dropped;
     for (const Call& call : function.calls) {
@@ -33,7 +37,7 @@ Faults judge(const Unit& unit) {
     for (const auto& [outline, certain] : unit.files) {
         std::vector<Call> dropped;
         for (const std::uint32_t index : outline->toolkit_callers)
-            if (const Function& function = outline->functions[index]; certain && !function.runs_on_device())
+            if (const Function& function = outline->functions[index]; certain && drops_result(function))
                 std::ranges::copy(dropped_calls(unit, function), std::back_inserter(dropped));
         if (dropped.empty()) continue;
         const Call& first = dropped.front();

@@ -33,7 +33,7 @@ void run_regex(Interpreter& interpreter, const Call& call) {
     const Outcome result = call[1] == "REPLACE" ? replace_matches(interpreter, subject, call.text(2), call.text(3))
                                                 : find_matches(interpreter, call, subject, call[1] == "MATCHALL");
     if (!result) interpreter.store_unknown_match(call.unknown_result());
-    interpreter.variables.set(call[output], result.value_or(call.unknown_result()));
+    interpreter.variables.set(call[output], result ? *result : call.unknown_result());
 }
 
 Outcome substring(const Call& call) {

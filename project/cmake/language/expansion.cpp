@@ -132,8 +132,12 @@ Text value_of_argument(Interpreter& interpreter, const MacroArguments* macro, co
     const Origin origin{argument.span, command.span};
     if (argument.kind == Argument::Kind::bracket && !argument.literal)
         return {replace_all(argument.text, "\r\n", "\n"), origin};
-    Expander expander(interpreter, macro, origin, argument.text);
-    return argument.literal ? expander.whole() : expander.run();
+    if (!argument.literal) return Expander(interpreter, macro, origin, argument.text).run();
+    auto& [remembered, value] =
+        interpreter.literals[(std::hash<const void*>()(&argument) / sizeof(Argument)) % interpreter.literals.size()];
+    if (std::exchange(remembered, &argument) != &argument)
+        value = Expander(interpreter, macro, origin, argument.text).whole();
+    return value;
 }
 
 /// `set(LIST ${LIST} more)` would take a long list apart only to join it again, each time that it grows.
@@ -166,9 +170,11 @@ Text configure_text(Interpreter& interpreter, const Text& text, const Call& call
     const bool escapes_quotes = call.has("ESCAPE_QUOTES");
     const std::string& chars = text.str();
     const auto is_name_char = [](char c) { return is_word_char(c) || c == '.' || c == '-' || c == '+' || c == '/'; };
+    static constexpr CharacterSet no_at([](char c) { return c != '@'; });
+    static constexpr CharacterSet no_at_or_dollar([](char c) { return c != '@' && c != '$'; });
     Text configured;
     std::size_t done = 0;
-    for (std::size_t at = 0; (at = chars.find_first_of(at_only ? "@" : "@$", at)) != std::string::npos;) {
+    for (std::size_t at = 0; (at = (at_only ? no_at : no_at_or_dollar).skip(chars, at)) < chars.size();) {
         const bool braced = chars[at] == '$';
         const std::size_t begin = at + (braced ? 2 : 1);
         std::size_t end = begin;

@@ -7,6 +7,7 @@
 #include "project/cmake/language/variables.h"
 #include "project/cmake/values/regex.h"
 
+#include <array>
 #include <functional>
 
 namespace cudagen::cmake {
@@ -50,6 +51,8 @@ public:
     std::vector<std::string> rival_switches;
     /// The files that were named but could not be read.
     std::vector<std::string> missing_files;
+    /// The values of the latest literal arguments, each in the place that its address gives. Loops reuse them.
+    std::array<std::pair<const Argument*, Text>, 512> literals;
 
     /// Runs the CMakeLists.txt of a folder; the first call makes the top one. `prelude` runs in its scope before it.
     void run_directory(const SourceFile& lists, const std::string& binary_folder,

@@ -186,6 +186,8 @@ std::vector<const Block*> Body::blocks_around(const Token* token) const {
     const auto after =
         std::ranges::upper_bound(blocks, token, {}, [](const Block& block) { return block.tokens.data(); });
     std::vector<const Block*> around;
+    constexpr std::size_t usual_depth = 8;
+    around.reserve(usual_depth);
     for (const Block* block = &after[-1];; block = &blocks[block->parent]) {
         if (block->contains(token)) around.push_back(block);
         if (block == blocks.data()) return around;

@@ -55,6 +55,14 @@ std::size_t read_type(Tokens tokens, Variable& variable) {
     return at;
 }
 
+/// What follows the type; empty if the statement is no declaration.
+Tokens declarators_of(Tokens statement, Variable& variable) {
+    const std::size_t first = read_type(statement, variable);
+    const bool declares = variable.type != nullptr && first < statement.size() &&
+                          (statement[first].is_identifier() || statement[first].is_any("*&"));
+    return declares ? statement.subspan(first) : Tokens();
+}
+
 bool read_declarator(Tokens tokens, Variable& variable) {
     std::size_t at = 0;
     for (; at < tokens.size() && !tokens[at].is_identifier(); ++at) {
@@ -85,12 +93,8 @@ bool read_declarator(Tokens tokens, Variable& variable) {
 
 std::vector<Variable> read_declaration(Tokens statement) {
     Variable common;
-    const std::size_t first = read_type(statement, common);
     std::vector<Variable> variables;
-    if (common.type == nullptr || first >= statement.size() ||
-        !(statement[first].is_identifier() || statement[first].is_any("*&")))
-        return variables;
-    for (const Tokens declarator : split_list(statement.subspan(first))) {
+    for (const Tokens declarator : split_list(declarators_of(statement, common))) {
         Variable variable = common;
         if (!read_declarator(declarator, variable)) break;
         variables.push_back(std::move(variable));
@@ -99,8 +103,8 @@ std::vector<Variable> read_declaration(Tokens statement) {
 }
 
 Variable read_parameter(Tokens parameter) {
-    std::vector<Variable> declared = read_declaration(parameter);
-    Variable variable = declared.empty() ? Variable{} : std::move(declared.front());
+    Variable variable;
+    if (!read_declarator(declarators_of(parameter, variable), variable)) variable = {};
     variable.is_parameter = true;
     variable.initializer = {};
     if (variable.is_array()) {

@@ -4,7 +4,6 @@
 #include "support/limits.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace cudagen::source {
 namespace {
@@ -22,6 +21,21 @@ Token placed_at(Token token, const Token& use) {
 }
 
 } // namespace
+
+/// Room for one use of a macro, which the next one takes over.
+struct Expander::Call {
+    /// From the opening parenthesis to the closing one.
+    std::vector<Token> taken;
+    /// The indices in `taken` of the parentheses and of the commas between the arguments.
+    std::vector<std::size_t> separators;
+    std::vector<Token> replacement;
+
+    /// Empty if too few were given.
+    [[nodiscard]] Tokens argument(std::size_t index) const {
+        if (index + 1 >= separators.size()) return {};
+        return Tokens(taken).subspan(separators[index] + 1, separators[index + 1] - separators[index] - 1);
+    }
+};
 
 /// The tokens still to be read: replacements first, then the rest of the text.
 class Expander::Input {
@@ -60,24 +74,23 @@ public:
     }
 
     /// Takes the arguments that follow and extends `use` over them, or takes nothing.
-    std::optional<Arguments> take_arguments(const Macro& macro, Token& use, std::size_t& looked_at) {
-        if (peek() == nullptr || !peek()->is('(')) return std::nullopt;
-        std::vector<Token> taken{take()};
-        Arguments arguments(1);
+    bool take_arguments(const Macro& macro, Token& use, Call& call, std::size_t& looked_at) {
+        if (peek() == nullptr || !peek()->is('(')) return false;
+        call.taken.assign(1, take());
+        call.separators.assign(1, 0);
         for (int depth = 0; peek() != nullptr; ++looked_at) {
-            const Token& token = taken.emplace_back(take());
+            const Token& token = call.taken.emplace_back(take());
             depth += static_cast<int>(token.is('(')) - static_cast<int>(token.is(')'));
+            const bool in_variadic = macro.variadic && call.separators.size() == macro.parameters.size();
+            if (depth < 0 || (depth == 0 && token.is(',') && !in_variadic))
+                call.separators.push_back(call.taken.size() - 1);
             if (depth < 0) {
                 use.end = std::max(use.end, token.end);
-                arguments.resize(macro.parameters.size());
-                return arguments;
+                return true;
             }
-            const bool in_variadic = macro.variadic && arguments.size() == macro.parameters.size();
-            if (depth == 0 && token.is(',') && !in_variadic) arguments.emplace_back();
-            else arguments.back().push_back(token);
         }
-        put_back(taken);
-        return std::nullopt;
+        put_back(call.taken);
+        return false;
     }
 
 private:
@@ -96,10 +109,12 @@ void Expander::expand(Tokens input, MacroTable::Time time, std::vector<Token>& o
     expand_all(input, output, 0);
 }
 
-std::vector<const Word*> Expander::take_names() {
+const std::vector<const Word*>& Expander::take_names() {
     for (const Word* name : names_)
         noted_[name->id] = false;
-    return std::exchange(names_, {});
+    std::swap(names_, taken_names_);
+    names_.clear();
+    return taken_names_;
 }
 
 bool Expander::spend(std::size_t tokens) {
@@ -130,6 +145,7 @@ Binding Expander::binding_to_expand(const Token& token) {
 void Expander::expand_all(Tokens tokens, std::vector<Token>& output, int depth) {
     gave_up_ = gave_up_ || depth > deepest_argument;
     Input input(tokens, active_);
+    Call call;
     while (input.peek() != nullptr) {
         if (const Tokens plain = input.take_text_until([&](const Token& token) { return may_be_macro(token); });
             !plain.empty()) {
@@ -138,22 +154,21 @@ void Expander::expand_all(Tokens tokens, std::vector<Token>& output, int depth) 
         }
         Token use = input.take();
         const Binding binding = binding_to_expand(use);
-        std::optional<Arguments> arguments;
-        if (binding.macro != nullptr)
-            arguments =
-                binding.macro->takes_arguments ? input.take_arguments(*binding.macro, use, spent_) : Arguments{};
-        if (!arguments) {
+        if (binding.macro == nullptr ||
+            (binding.macro->takes_arguments && !input.take_arguments(*binding.macro, use, call, spent_))) {
             output.push_back(use);
             continue;
         }
         use.certain = use.certain && binding.exact;
         if (!binding.macro->rivals.empty()) gaps_.push_back({use.end, binding.macro->rivals});
-        input.replace(*binding.macro, substitute(*binding.macro, *arguments, use, depth));
+        substitute(*binding.macro, call, use, depth);
+        input.replace(*binding.macro, call.replacement);
     }
 }
 
-std::vector<Token> Expander::substitute(const Macro& macro, const Arguments& arguments, const Token& use, int depth) {
-    std::vector<Token> result;
+void Expander::substitute(const Macro& macro, Call& call, const Token& use, int depth) {
+    std::vector<Token>& result = call.replacement;
+    result.clear();
     const Tokens body = macro.body;
     // Where the left operand of a `##` begins.
     std::size_t operand = 0;
@@ -170,7 +185,7 @@ std::vector<Token> Expander::substitute(const Macro& macro, const Arguments& arg
         } else if (parameter == macro.parameters.end()) {
             result.push_back(placed_at(body[at], use));
         } else {
-            const auto& argument = arguments[static_cast<std::size_t>(parameter - macro.parameters.begin())];
+            const Tokens argument = call.argument(static_cast<std::size_t>(parameter - macro.parameters.begin()));
             if (pasted) result.insert(result.end(), argument.begin(), argument.end());
             else expand_all(argument, result, depth + 1);
         }
@@ -180,7 +195,6 @@ std::vector<Token> Expander::substitute(const Macro& macro, const Arguments& arg
     }
     for (Token& token : result)
         token.certain = token.certain && use.certain;
-    return result;
 }
 
 void Expander::paste(std::vector<Token>& tokens, std::size_t right, const Token& use) {

@@ -22,18 +22,18 @@ public:
     bool spend(std::size_t tokens);
 
     /// The names that were met since the last call, each once. Only those of macros were looked up in the table.
-    std::vector<const Word*> take_names();
+    const std::vector<const Word*>& take_names();
     std::vector<Gap> take_gaps() { return std::move(gaps_); }
 
 private:
     class Input;
-    using Arguments = std::vector<std::vector<Token>>;
+    struct Call;
 
     void expand_all(Tokens tokens, std::vector<Token>& output, int depth);
     /// Notes the name for take_names().
     bool may_be_macro(const Token& token);
     [[nodiscard]] Binding binding_to_expand(const Token& token);
-    std::vector<Token> substitute(const Macro& macro, const Arguments& arguments, const Token& use, int depth);
+    void substitute(const Macro& macro, Call& call, const Token& use, int depth);
     void paste(std::vector<Token>& tokens, std::size_t right, const Token& use);
 
     MacroTable& macros_;
@@ -42,6 +42,7 @@ private:
     /// The macros whose replacements are being read; they are not expanded again.
     std::vector<const Macro*> active_;
     std::vector<const Word*> names_;
+    std::vector<const Word*> taken_names_;
     /// By Word::id, whether it is in `names_`.
     std::vector<bool> noted_;
     std::vector<Gap> gaps_;

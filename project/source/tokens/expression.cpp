@@ -145,6 +145,7 @@ std::optional<std::size_t> skip_template_arguments(Tokens tokens, std::size_t op
 
 std::vector<Tokens> split_list(Tokens tokens) {
     std::vector<Tokens> parts;
+    if (constexpr std::size_t usual_most = 8; !tokens.empty()) parts.reserve(usual_most);
     std::size_t begin = 0;
     for (std::size_t at = 0; at < tokens.size(); at = index_after(tokens, at)) {
         if (tokens[at].is('<') && at > 0 && tokens[at - 1].is_name()) {

@@ -14,6 +14,12 @@ constexpr CharacterSet is_name_char([](char c) {
     return is_word_char(c) || c == '$' || static_cast<unsigned char>(c) >= 0x80;
 });
 
+constexpr CharacterSet starts_name([](char c) { return is_name_char(c) && !is_digit(c); });
+constexpr CharacterSet is_blank([](char c) { return static_cast<unsigned char>(c) <= ' '; });
+/// It is never a part of a longer token.
+constexpr CharacterSet stands_alone("()[]{};");
+constexpr CharacterSet shapes_table("-{}");
+
 std::size_t skip_continuation(std::string_view text, std::size_t at) {
     if (char_at(text, at) != '\\') return at;
     const std::size_t end = text.find_first_not_of(" \t\r", at + 1);
@@ -95,35 +101,57 @@ public:
     Lexer(std::string_view text, Words& words, std::vector<Token>& tokens)
         : text_(text), words_(words), tokens_(tokens) {}
 
-    /// Returns the offset after the token.
-    std::size_t read_token(std::size_t at) {
-        const char c = text_[at];
-        if (is_digit(c) || (c == '.' && is_digit(char_at(text_, at + 1))))
-            return add(Token::Kind::number, at, end_of_number(text_, at));
-        if (c == ',') return read_comma(at);
-        if (c != '-' && c != '{' && c != '}') commas_in_table_ = 0;
-        if (is_name_char(c)) return read_name(at);
-        if (c == '"' || c == '\'') return read_literal(at);
-        return read_punctuation(at);
+    /// False if it stopped at `most_tokens`.
+    bool read_from(std::size_t at) {
+        while ((at = is_blank.skip(text_, at)) < text_.size()) {
+            const char c = text_[at];
+            if (const std::size_t end = c == '/' || c == '\\' ? skip_comment(text_, at) : at; end != at) at = end;
+            else if (tokens_.size() >= most_tokens) return false;
+            else at = read_token(at);
+        }
+        return true;
     }
 
 private:
-    std::size_t add(Token::Kind kind, std::size_t begin, std::size_t end, std::string_view spelling = {}) {
-        const Word* word = words_.intern(spelling.empty() ? text_.substr(begin, end - begin) : spelling);
+    /// Returns the offset after the token.
+    std::size_t read_token(std::size_t at) {
+        const char c = text_[at];
+        if (starts_name(c)) {
+            commas_in_table_ = 0;
+            return read_name(at);
+        }
+        if (c == ',') return read_comma(at);
+        if (is_digit(c) || (c == '.' && is_digit(char_at(text_, at + 1))))
+            return add(Token::Kind::number, at, end_of_number(text_, at));
+        if (!shapes_table(c)) commas_in_table_ = 0;
+        if (stands_alone(c)) return add_symbol(at);
+        return c == '"' || c == '\'' ? read_literal(at) : read_punctuation(at);
+    }
+
+    Token& add(Token::Kind kind, std::size_t begin, std::size_t end, const Word* word) {
         // Filled in place, since copying a token that was just put together stalls the processor.
         Token& token = tokens_.emplace_back();
         token.word = word;
         token.begin = static_cast<std::uint32_t>(begin);
         token.end = static_cast<std::uint32_t>(end);
         token.kind = kind;
-        if (kind == Token::Kind::punctuation && end - begin == 1) token.symbol = text_[begin];
+        return token;
+    }
+
+    std::size_t add(Token::Kind kind, std::size_t begin, std::size_t end) {
+        add(kind, begin, end, words_.intern({text_.data() + begin, end - begin}));
         return end;
+    }
+
+    std::size_t add_symbol(std::size_t at) {
+        add(Token::Kind::punctuation, at, at + 1, words_.letter(text_[at])).symbol = text_[at];
+        return at + 1;
     }
 
     /// Embedded images and kernels have a million numbers, of which the rules need none.
     std::size_t read_comma(std::size_t at) {
         constexpr std::size_t kept_entries = 256;
-        const std::size_t end = add(Token::Kind::punctuation, at, at + 1);
+        const std::size_t end = add_symbol(at);
         if (++commas_in_table_ < kept_entries || at < table_.looked_at) return end;
         table_ = number_list_at(text_, end);
         return table_.end;
@@ -135,7 +163,7 @@ private:
 
     std::size_t read_name(std::size_t begin) {
         std::size_t end = is_name_char.skip(text_, begin);
-        const std::string_view name = text_.substr(begin, end - begin);
+        const std::string_view name(text_.data() + begin, end - begin);
         const char next = char_at(text_, end);
         if ((next == '"' || next == '\'') && (is_one_of(name, {"L", "u", "U", "u8"}) || opens_raw_string(text_, end)))
             return read_literal(end);
@@ -146,16 +174,18 @@ private:
             end = is_name_char.skip(text_, rest);
             spliced += text_.substr(rest, end - rest);
         }
-        return add(Token::Kind::name, begin, end, spliced);
+        return add(Token::Kind::name, begin, end, words_.intern(spliced)).end;
     }
 
     std::size_t read_punctuation(std::size_t at) {
         if (text_[at] == '<' && char_at(text_, at + 1) == '<' && (tokens_.empty() || !tokens_.back().is("operator"))) {
             // Visual Studio's formatter writes `<< <`, which nvcc accepts.
             const std::size_t third = text_.find_first_not_of(" \t", at + 2);
-            if (char_at(text_, third) == '<') return add(Token::Kind::punctuation, at, third + 1, "<<<");
+            if (char_at(text_, third) == '<')
+                return add(Token::Kind::punctuation, at, third + 1, words_.intern("<<<")).end;
         }
-        return add(Token::Kind::punctuation, at, at + punctuation_length(text_, at));
+        const std::size_t length = punctuation_length(text_, at);
+        return length == 1 ? add_symbol(at) : add(Token::Kind::punctuation, at, at + length);
     }
 
     std::string_view text_;
@@ -206,15 +236,7 @@ std::size_t skip_literal(std::string_view text, std::size_t at) {
 }
 
 bool lex(std::string_view text, std::size_t begin, Words& words, std::vector<Token>& tokens) {
-    Lexer lexer(text, words, tokens);
-    for (std::size_t at = begin; at < text.size();) {
-        const char c = text[at];
-        if (static_cast<unsigned char>(c) <= ' ') ++at;
-        else if (const std::size_t end = c == '/' || c == '\\' ? skip_comment(text, at) : at; end != at) at = end;
-        else if (tokens.size() >= most_tokens) return false;
-        else at = lexer.read_token(at);
-    }
-    return true;
+    return Lexer(text, words, tokens).read_from(begin);
 }
 
 void pair_brackets(std::span<Token> tokens) {
@@ -228,8 +250,10 @@ void pair_brackets(std::span<Token> tokens) {
     const auto innermost_is = [&](char bracket) { return !open.empty() && tokens[open.back()].is(bracket); };
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const Token& token = tokens[at];
-        if (token.kind != Token::Kind::punctuation) continue;
-        if (token.is('(') || token.is('[') || token.is('{') || (token.symbol == 0 && token.is("<<<"))) {
+        static constexpr CharacterSet is_bracket("()[]{}");
+        const bool is_long_symbol = token.symbol == 0 && token.kind == Token::Kind::punctuation;
+        if (!is_bracket(token.symbol) && !token.is('>') && !is_long_symbol) continue;
+        if (token.is('(') || token.is('[') || token.is('{') || (is_long_symbol && token.is("<<<"))) {
             open.push_back(at);
         } else if (token.is('}')) {
             while (!open.empty() && !innermost_is('{'))

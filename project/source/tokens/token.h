@@ -2,6 +2,7 @@
 
 #include "project/source/tokens/words.h"
 
+#include <algorithm>
 #include <functional>
 #include <span>
 
@@ -28,7 +29,8 @@ struct Token {
     [[nodiscard]] bool is(std::string_view wanted) const { return text() == wanted; }
     [[nodiscard]] bool is(Role wanted) const { return word->role == wanted; }
     [[nodiscard]] bool is_any(std::string_view symbols) const {
-        return symbol != 0 && symbols.find(symbol) != std::string_view::npos;
+        // Too short for memchr to pay.
+        return std::ranges::find(symbols, symbol) != symbols.end();
     }
     [[nodiscard]] bool is_name() const { return kind == Kind::name; }
     /// A name that the language does not reserve.

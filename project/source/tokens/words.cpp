@@ -42,19 +42,36 @@ template <class Number> std::uint64_t bytes_at(std::string_view text, std::size_
     return bytes;
 }
 
-/// Takes several bytes at a time, since it runs for every name in every source. The high bits are the good ones.
-std::uint64_t hash_of_word(std::string_view text) {
-    std::uint64_t hash = text.size();
-    const auto mix = [&](std::uint64_t bytes) { hash = (std::rotl(hash, 23) ^ bytes) * 0x9E3779B97F4A7C15U; };
-    if (text.size() >= 8) {
-        for (std::size_t at = 0; at + 8 < text.size(); at += 8)
-            mix(bytes_at<std::uint64_t>(text, at));
-        mix(bytes_at<std::uint64_t>(text, text.size() - 8));
-    } else if (text.size() >= 4) {
-        mix((bytes_at<std::uint32_t>(text, 0) << 32U) | bytes_at<std::uint32_t>(text, text.size() - 4));
-    } else if (text.size() >= 2) {
-        mix((bytes_at<std::uint16_t>(text, 0) << 16U) | bytes_at<std::uint16_t>(text, text.size() - 2));
+/// The size and the first and last bytes of a word, which are all of it up to a size of 16. Every name in every source
+/// is looked up, and these are quicker to hash and compare than its characters.
+struct Ends {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    std::size_t size = 0;
+
+    explicit Ends(std::string_view text) : size(text.size()) {
+        if (size >= 8) read<std::uint64_t>(text);
+        else if (size >= 4) read<std::uint32_t>(text);
+        else if (size >= 2) read<std::uint16_t>(text);
+        else if (size == 1) read<std::uint8_t>(text);
     }
+
+    template <class Number> void read(std::string_view text) {
+        first = bytes_at<Number>(text, 0);
+        last = bytes_at<Number>(text, size - sizeof(Number));
+    }
+
+    bool operator==(const Ends&) const = default;
+};
+
+/// The high bits are the good ones.
+inline std::uint64_t hash_of_word(std::string_view text, const Ends& ends) {
+    std::uint64_t hash = ends.size;
+    const auto mix = [&](std::uint64_t bytes) { hash = (std::rotl(hash, 23) ^ bytes) * 0x9E3779B97F4A7C15U; };
+    mix(ends.first);
+    for (std::size_t at = 8; at + 8 < text.size(); at += 8)
+        mix(bytes_at<std::uint64_t>(text, at));
+    mix(ends.last);
     return hash;
 }
 
@@ -63,26 +80,29 @@ std::uint64_t hash_of_word(std::string_view text) {
 /// Nearly every token is a word seen before, so buckets are lists that only grow and are read without a lock.
 struct Words::State {
     struct Node {
-        Word word;
+        Ends ends{""};
         const Node* next = nullptr;
+        Word word;
     };
 
-    static const Word* find(const Node* node, std::string_view text) {
-        while (node != nullptr && node->word.text != text)
+    static const Word* find(const Node* node, std::string_view text, const Ends& ends) {
+        while (node != nullptr && (node->ends != ends || (ends.size > 16 && node->word.text != text)))
             node = node->next;
         return node != nullptr ? &node->word : nullptr;
     }
 
     const Word* intern(std::string_view text, Role role) {
-        auto& bucket = buckets[static_cast<std::size_t>(hash_of_word(text) >> (64 - bucket_bits))];
-        const Word* word = find(bucket.load(std::memory_order_acquire), text);
+        const Ends ends(text);
+        auto& bucket = buckets[static_cast<std::size_t>(hash_of_word(text, ends) >> (64 - bucket_bits))];
+        const Word* word = find(bucket.load(std::memory_order_acquire), text, ends);
         return word != nullptr ? word : add(text, role, bucket);
     }
 
     const Word* add(std::string_view text, Role role, std::atomic<const Node*>& bucket) {
         const std::scoped_lock lock(mutex);
-        if (const Word* word = find(bucket.load(), text)) return word;
+        if (const Word* word = find(bucket.load(), text, Ends(text))) return word;
         Node& node = nodes.emplace_back();
+        node.ends = Ends(text);
         node.word.text = text;
         node.word.id = static_cast<std::uint32_t>(nodes.size() - 1);
         node.word.role = is_runtime_function(text) ? Role::runtime_function : role;
@@ -96,8 +116,6 @@ struct Words::State {
 
     static constexpr unsigned bucket_bits = 17;
     std::vector<std::atomic<const Node*>> buckets{std::size_t{1} << bucket_bits};
-    /// Half of all tokens have one character.
-    std::array<const Word*, 128> letters{};
     std::mutex mutex;
     std::deque<Node> nodes;
     std::vector<const Word*> late_macros;
@@ -109,17 +127,13 @@ Words::Words() : state_(std::make_unique<State>()) {
     for (const auto& [role, words] : reserved_words)
         for (const auto word : split_words(words))
             state_->intern(word, role);
-    for (char c = '!'; c <= '~'; ++c)
-        state_->letters[static_cast<unsigned char>(c)] = state_->intern({&c, 1}, Role::none);
+    for (std::size_t code = 0; code < letters_.size(); ++code)
+        letters_[code] = state_->intern(std::string(1, static_cast<char>(code)), Role::none);
 }
 
 Words::~Words() = default;
 
-const Word* Words::intern(std::string_view text) {
-    if (text.size() == 1 && text[0] >= '!' && text[0] <= '~')
-        return state_->letters[static_cast<unsigned char>(text[0])];
-    return state_->intern(text, Role::none);
-}
+const Word* Words::intern(std::string_view text) { return state_->intern(text, Role::none); }
 
 void Words::note_macro(const Word* name) {
     const std::scoped_lock lock(state_->mutex);

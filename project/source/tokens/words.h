@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -34,17 +35,18 @@ enum class Role : std::uint8_t {
 
 /// The text of a token. There is one Word for each spelling, so words compare by address.
 struct Word {
-    std::string text;
     /// Dense, for tables. It depends on the order of reading, so it must never decide an order.
     std::uint32_t id = 0;
     Role role = Role::none;
-    const RemovedApi* removed = nullptr;
-    const LibraryApi* library = nullptr;
-    const DeviceFeature* feature = nullptr;
+
     /// Some file or configuration that was read so far defines it.
     mutable std::atomic<bool> names_macro = false;
     /// The code of some outline has it, so that outline may no longer fit once it names a macro.
     mutable std::atomic<bool> stands_in_code = false;
+    std::string text;
+    const RemovedApi* removed = nullptr;
+    const LibraryApi* library = nullptr;
+    const DeviceFeature* feature = nullptr;
 };
 
 /// Owns every Word. Thread-safe.
@@ -56,6 +58,8 @@ public:
     ~Words();
 
     const Word* intern(std::string_view text);
+    /// The same for one character, as half of all tokens are.
+    [[nodiscard]] const Word* letter(char c) const { return letters_[static_cast<unsigned char>(c)]; }
 
     void note_macro(const Word* name);
     /// Brings a copy of the list of late macros up to date: the words that got `names_macro` after `stands_in_code`.
@@ -64,6 +68,7 @@ public:
 private:
     struct State;
     std::unique_ptr<State> state_;
+    std::array<const Word*, 256> letters_{};
 };
 
 } // namespace cudagen::source
