@@ -20,17 +20,12 @@ target_compile_definitions(cudagen_support PRIVATE
   CUDAGEN_VERSION_MINOR=${PROJECT_VERSION_MINOR}
   CUDAGEN_VERSION_PATCH=${PROJECT_VERSION_PATCH})
 cudagen_library(toolkit PUBLIC cudagen_support)
-cudagen_library(project PUBLIC cudagen_toolkit PRIVATE cudagen::tinyxml2)
-cudagen_library(machine PUBLIC cudagen_toolkit PRIVATE ${CMAKE_DL_LIBS})
+cudagen_library(project COLD project/edit PUBLIC cudagen_toolkit PRIVATE cudagen::tinyxml2)
+cudagen_library(machine COLD machine PUBLIC cudagen_toolkit PRIVATE ${CMAKE_DL_LIBS})
 cudagen_library(linter PUBLIC cudagen_project PRIVATE cudagen::toml)
-cudagen_library(generator PUBLIC cudagen_project)
-cudagen_library(workflows PUBLIC cudagen_generator cudagen_linter cudagen_machine)
-cudagen_library(cli PUBLIC cudagen_workflows PRIVATE CLI11::CLI11)
-
-# A lint spends no time in these, so a preset may optimise them less to build sooner.
-foreach(library machine generator workflows cli)
-  target_compile_options(cudagen_${library} PRIVATE ${CUDAGEN_COLD_CODE_FLAGS})
-endforeach()
+cudagen_library(generator COLD generator PUBLIC cudagen_project)
+cudagen_library(workflows COLD workflows PUBLIC cudagen_generator cudagen_linter cudagen_machine)
+cudagen_library(cli COLD cli PUBLIC cudagen_workflows PRIVATE CLI11::CLI11)
 
 cudagen_registry(cudagen_linter FILES "linter/rules/*/*.cpp" HEADER linter/rule.h
   NAMESPACE rules TYPE "const Rule*" DECLARE "namespace @ { const Rule& rule(); }" USE "&@::rule()")

@@ -3,6 +3,7 @@
 #include "support/console.h"
 #include "support/error.h"
 #include "support/file_system.h"
+#include "support/heap.h"
 #include "support/interrupt.h"
 #include "support/paths.h"
 
@@ -21,6 +22,7 @@ std::string place_of(const InputError& error) {
 
 int main(int argc, char** argv) {
     using namespace cudagen;
+    tune_heap();
     ExitCode code = ExitCode::trouble;
     try {
         code = run_command_line(start_console(argc, argv));

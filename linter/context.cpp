@@ -42,7 +42,7 @@ Finding& RuleContext::report(Severity severity, const Span& where, std::string s
 }
 
 void RuleContext::unchecked(std::string_view what, const std::string& cause) {
-    add_unique(unchecked_, fmt::format("{} depend on {}", what, cause_with_remedy(cause)));
+    add_unique(unchecked_, fmt::format("{} depend on {}", what, cause_with_remedy(cause, project.build_system)));
 }
 
 void RuleContext::run(const Rule& rule) {

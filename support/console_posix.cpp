@@ -5,9 +5,6 @@
 
 #include <poll.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include <cerrno>
 #include <csignal>
@@ -28,10 +25,6 @@ bool wait_to_retry(int descriptor, short event) {
 
 std::vector<std::string> start_console(int argc, char** argv) {
     std::signal(SIGPIPE, SIG_IGN);
-#ifdef __GLIBC__
-    // By default the heap grows by a few pages for each system call.
-    mallopt(M_TOP_PAD, 8 << 20);
-#endif
     return {argv + std::min(argc, 1), argv + argc};
 }
 

@@ -32,6 +32,22 @@ TEST(Text, EntriesKeepTheirSpansThroughConcatenation) {
     EXPECT_EQ(entries[2].origin().span, sheet.span(4, 9));
 }
 
+TEST(Text, AChangeLeavesCopiesAlone) {
+    const Text original = plain("a");
+    Text appended = original;
+    Text doubled = original;
+    Text started;
+    appended += Text::unknown("U", {});
+    doubled += doubled;
+    (started += original).append("b", {});
+    EXPECT_EQ(original.str(), "a");
+    EXPECT_TRUE(original.known());
+    EXPECT_FALSE(appended.known());
+    EXPECT_TRUE(appended.substr(0, 1).known());
+    EXPECT_EQ(doubled.str(), "aa");
+    EXPECT_EQ(started.str(), "ab");
+}
+
 TEST(Text, AValueThatDoublesItselfHitsTheLimit) {
     Text value = plain("x");
     const auto keep_doubling = [&] {

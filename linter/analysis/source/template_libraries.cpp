@@ -8,6 +8,11 @@
 
 namespace cudagen::source {
 
+bool is_waived(const TargetSource& compiled, std::string_view waiver) {
+    return compiled.options.find_define(waiver) != nullptr ||
+           std::ranges::count(compiled.source.code->waivers, waiver) > 0;
+}
+
 const Mention* checked_template_header(const TargetSource& compiled, std::string_view waiver) {
     const Unit& unit = *compiled.source.code;
     const auto header = std::ranges::find_if(unit.external_headers, [](const Mention& included) {
@@ -15,8 +20,7 @@ const Mention* checked_template_header(const TargetSource& compiled, std::string
     });
     // An include folder that is not known may hold the project's own copy of the library.
     if (header == unit.external_headers.end() || compiled.options.defines.is_open() ||
-        compiled.options.include_folders.is_open() || compiled.options.find_define(waiver) != nullptr ||
-        std::ranges::count(unit.waivers, waiver) > 0)
+        compiled.options.include_folders.is_open() || is_waived(compiled, waiver))
         return nullptr;
     return &*header;
 }

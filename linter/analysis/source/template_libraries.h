@@ -5,6 +5,9 @@
 
 namespace cudagen::source {
 
+/// Whether the options or the code may define the macro that switches a check off.
+bool is_waived(const TargetSource& compiled, std::string_view waiver);
+
 /// The first certain `#include` of the toolkit's Thrust, CUB or libcu++. Null if there is none, or if the project
 /// may define `waiver`, the macro that switches off one of their checks.
 const Mention* checked_template_header(const TargetSource& compiled, std::string_view waiver);

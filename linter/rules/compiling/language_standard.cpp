@@ -50,8 +50,9 @@ void check_template_libraries(RuleContext& context, const TargetSource& compiled
     if (!compiled.source.code || !standard.value || *standard.value >= 17 ||
         (is_default && !context.configuration.is_windows()))
         return;
-    const Mention* header = checked_template_header(compiled, "CCCL_IGNORE_DEPRECATED_CPP_DIALECT");
-    if (header == nullptr && !is_default) note_possible_need(context, compiled);
+    constexpr std::string_view waiver = "CCCL_IGNORE_DEPRECATED_CPP_DIALECT";
+    const Mention* header = checked_template_header(compiled, waiver);
+    if (header == nullptr && !is_default && !is_waived(compiled, waiver)) note_possible_need(context, compiled);
     if (header == nullptr || (is_default && host_may_get(compiled, "std:c++"))) return;
     const bool host_has_it = is_default && compiled.options.host_standard.value >= 17;
     Severity severity = host_has_it ? Severity::warning : context.toolkit_error();

@@ -60,8 +60,8 @@ void note_uncertain_targets(const Build& build, const CompiledTargets& compiled,
     for (const auto& [cause, names] : names_by_cause) {
         const std::string others = names.size() > 1 ? " and " + count_of(names.size() - 1, "other target") : "";
 
-        configuration.unchecked.push_back(
-            {names.front() + others + " may not be built, depending on " + cause_with_remedy(cause)});
+        configuration.unchecked.push_back({names.front() + others + " may not be built, depending on " +
+                                           cause_with_remedy(cause, BuildSystem::cmake)});
     }
 }
 

@@ -59,7 +59,7 @@ void Evaluation::spend(std::size_t bytes, const Span& where) {
 }
 
 std::string depends_on(std::string_view what, std::string_view cause) {
-    return fmt::format("{} depends on {}", what, cause_with_remedy(cause));
+    return fmt::format("{} depends on {}", what, cause_with_remedy(cause, BuildSystem::msbuild));
 }
 
 std::optional<Text> built_in_metadata(const Item& item, std::string_view name, const Origin& reference) {
