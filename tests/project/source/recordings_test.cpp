@@ -108,6 +108,17 @@ TEST(Recordings, ASourceReadsTheSameAloneAndAmongOthers) {
     }
 }
 
+TEST(Recordings, AHeaderDependsOnWhatItsReplayedIncludesRead) {
+    const auto descriptions = descriptions_of("--- App.vcxproj sources=a.cu,b.cu,c.cu\n"
+                                              "--- a.cu\n#include \"inner.h\"\n"
+                                              "--- b.cu\n#include \"outer.h\"\n"
+                                              "--- c.cu\n#define CHOSEN\n#include \"outer.h\"\n"
+                                              "--- outer.h\n#include \"inner.h\"\n"
+                                              "--- inner.h\n#ifdef CHOSEN\nvoid f() { g(); }\n#endif\n");
+    EXPECT_FALSE(contains(descriptions.at(1), "f(g true)")) << descriptions.at(1);
+    EXPECT_TRUE(contains(descriptions.at(2), "f(g true)")) << descriptions.at(2);
+}
+
 TEST(Recordings, AHeaderThatIsReadLaterMayDefineANameInAnEarlierOne) {
     const auto descriptions = descriptions_of("--- App.vcxproj sources=a.cu,b.cu\n"
                                               "--- a.cu\n#include \"uses.h\"\n"
