@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 
 namespace cudagen::cmake {
 namespace {
@@ -105,18 +106,25 @@ private:
         return evaluate(lists_, setup, files_, scripts_);
     }
 
+    /// Only two start, so that a project past the limits does not take the memory of all before it is refused.
     std::vector<Evaluation> run_all() {
         std::vector<Evaluation> evaluations(setups_.size());
-        const auto run_from = [&](std::size_t first, std::size_t end) {
-            parallel_for(end - first, options_.jobs,
-                         [&](std::size_t i) { evaluations[first + i] = run(setups_[first + i]); });
-        };
-        // At most two start, so that a project past the limits does not take the memory of all before it is refused.
         std::size_t done = std::min<std::size_t>(setups_.size(), options_.jobs == 1 ? 1 : 2);
-        run_from(0, done);
+        // The second counts only if the first turns out to need no switch.
+        std::exception_ptr second_failure;
+        parallel_for(done, options_.jobs, [&](std::size_t i) {
+            try {
+                evaluations[i] = run(setups_[i]);
+            } catch (const InputError&) {
+                if (i == 0) throw;
+                second_failure = std::current_exception();
+            }
+        });
         if (!evaluations.front().compiles_cuda()) switch_cuda_on(evaluations.front());
         if (!switched_on_.empty()) done = 1;
-        run_from(done, setups_.size());
+        else if (second_failure) std::rethrow_exception(second_failure);
+        parallel_for(setups_.size() - done, options_.jobs,
+                     [&](std::size_t i) { evaluations[done + i] = run(setups_[done + i]); });
         return evaluations;
     }
 

@@ -178,6 +178,19 @@ TEST(CMakeReader, SwitchesCudaOnUnlessToldOtherwise) {
     EXPECT_FALSE(first_configuration(declined).uses_cuda);
 }
 
+TEST(CMakeReader, IgnoresAFailureThatOnlyComesWithCudaOff) {
+    for (const int jobs : {1, 2}) {
+        ExampleTree tree("--- CMakeLists.txt\nproject(app CXX)\noption(USE_CUDA \"\" OFF)\n"
+                         "if(USE_CUDA)\nenable_language(CUDA)\nadd_executable(app kernel.cu)\n"
+                         "elseif(CMAKE_BUILD_TYPE STREQUAL Release)\ninclude(broken.cmake)\nendif()\n"
+                         "--- broken.cmake\nif(\n--- kernel.cu\n");
+        tree.read_options.jobs = jobs;
+        const Workspace& workspace = tree.read();
+        EXPECT_TRUE(workspace.failures.empty()) << jobs;
+        EXPECT_EQ(workspace.projects.at(0)->configurations.size(), 4U) << jobs;
+    }
+}
+
 TEST(CMakeReader, AppliesAPreset) {
     const std::string presets = R"(--- CMakePresets.json
 {"version": 3, "configurePresets": [
