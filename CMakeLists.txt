@@ -3,6 +3,7 @@ project(cudagen VERSION 0.1.0 DESCRIPTION "Gets CUDA builds right" LANGUAGES CXX
 
 option(CUDAGEN_TESTS "Build the tests" ON)
 option(CUDAGEN_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDAGEN_MIMALLOC "Allocate with the mimalloc library where it is installed, which is quicker" OFF)
 option(CUDAGEN_FUZZER "Link tests/fuzz with libFuzzer; needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -35,6 +36,9 @@ cudagen_embed_files(cudagen_generator)
 
 add_executable(cudagen cli/main.cpp)
 target_link_libraries(cudagen PRIVATE cudagen_cli cudagen_warnings)
+if(CUDAGEN_MIMALLOC AND TARGET mimalloc)
+  target_link_libraries(cudagen PRIVATE mimalloc)
+endif()
 
 include(cmake/packaging.cmake)
 

@@ -37,7 +37,7 @@ need_conda() {
 
 need_build_packages() {
     need_packages g++ cmake ninja-build libcli11-dev libfmt-dev libgtest-dev libtinyxml2-dev libtomlplusplus-dev \
-        nlohmann-json3-dev
+        libmimalloc-dev nlohmann-json3-dev
 }
 
 # build PRESET [TARGET...]: progress goes to standard error, so that the output of `./dev run` is cudagen's alone.

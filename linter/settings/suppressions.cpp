@@ -5,6 +5,7 @@
 #include "project/source/unit.h"
 #include "project/xml/document.h"
 #include "support/error.h"
+#include "support/parallel.h"
 #include "support/paths.h"
 #include "support/strings.h"
 
@@ -142,6 +143,15 @@ std::map<const SourceFile*, std::string_view> judged_files(const Workspace& work
     return files;
 }
 
+/// Searches the files that `by_file` does not have yet.
+void add_suppressions(const std::map<const SourceFile*, std::string_view>& files, int jobs,
+                      std::map<const SourceFile*, std::vector<Suppression>>& by_file) {
+    std::vector<std::pair<const SourceFile* const, std::vector<Suppression>>*> added;
+    for (const auto& [file, project] : files)
+        if (const auto [entry, is_new] = by_file.try_emplace(file); is_new) added.push_back(&*entry);
+    parallel_for(added.size(), jobs, [&](std::size_t i) { added[i]->second = suppressions_in(*added[i]->first); });
+}
+
 std::string why_unused(const Suppression& suppression) {
     const std::string_view name = text_of(suppression.name);
     if (name.empty()) return "this suppression names no rule; write cudagen: ignore[RULE]";
@@ -170,7 +180,9 @@ void apply_suppressions(const Workspace& workspace, const LintOptions& options, 
     const auto ran = [&](const Rule* rule) { return std::ranges::find(options.rules, rule) != options.rules.end(); };
     const Rule* unused = find_rule("unused-suppression");
     if (!ran(unused)) return;
-    for (const auto& [file, project] : judged_files(workspace))
+    const auto judged = judged_files(workspace);
+    add_suppressions(judged, options.jobs, by_file);
+    for (const auto& [file, project] : judged)
         for (const Suppression& suppression : suppressions_of(file))
             if (!suppression.used && (suppression.rules.empty() || std::ranges::any_of(suppression.rules, ran)))
                 findings.push_back({.rule = unused,

@@ -31,7 +31,7 @@ void CheckMap::find_checks(const OutlineStore& store, std::vector<const Word*>& 
         for (const std::uint32_t index : outline.toolkit_callers)
             if (std::ranges::any_of(outline.functions[index].calls, reads_last_error))
                 add_function(outline.functions[index]);
-        if (outline.gap_mentions(0, UINT32_MAX, "LastError"))
+        if (!outline.functions.empty() && outline.gap_mentions(0, UINT32_MAX, "LastError"))
             for (const Function& function : outline.functions)
                 if (outline.gap_mentions(function.where.begin, function.end, "LastError")) add_function(function);
         const Word* previous = nullptr;

@@ -141,10 +141,11 @@ Text value_of_argument(Interpreter& interpreter, const MacroArguments* macro, co
 }
 
 /// `set(LIST ${LIST} more)` would take a long list apart only to join it again, each time that it grows.
-bool is_joined_again(const Interpreter& interpreter, const Command& command, const Texts& before, const Text& list) {
+bool is_joined_again(Interpreter& interpreter, const Command& command, const Texts& before, const Text& list) {
     constexpr std::size_t long_list = 200;
     if (list.size() < long_list || command.name != "set" || before.size() != 1 || interpreter.is_redefined("set"))
         return false;
+    interpreter.budget.spend_bytes(4 * list.size());
     // Assignments of CUDA's variables are observed entry by entry, and the environment takes only one.
     return !contains(before[0].str(), "CUDA_") && !contains(before[0].str(), "{") && is_plain_list(list.str()) &&
            !contains(list.str(), "CACHE") && !list.str().ends_with("PARENT_SCOPE");

@@ -3,6 +3,8 @@
 #include "support/character_set.h"
 #include "support/strings.h"
 
+#include <algorithm>
+
 namespace cudagen::cmake {
 namespace {
 
@@ -81,9 +83,10 @@ Texts split_list(const Text& list, Empties empties) {
 }
 
 bool is_plain_list(std::string_view list) {
-    const auto has = [&](auto part) { return list.find(part) != std::string_view::npos; };
+    const auto is_empty_entry = [](char a, char b) { return a == ';' && b == ';'; };
+    const auto has = [&](char part) { return list.find(part) != std::string_view::npos; };
     return !list.empty() && list.front() != ';' && list.back() != ';' && !has('\\') && !has('[') && !has(']') &&
-           !has(";;");
+           std::ranges::adjacent_find(list, is_empty_entry) == list.end();
 }
 
 Text join_list(std::span<const Text> entries, std::string_view separator) { return Text::join(entries, separator); }

@@ -10,7 +10,9 @@ void Conditions::open() { macros_.bind(open_, {.defined = Truth::yes}); }
 
 Truth Conditions::is_defined(const Word* name) {
     if (const auto defined = macros_.find(name).defined) return *defined;
-    return may_be_predefined(name->text) || macros_.find(open_).defined ? Truth::unknown : Truth::no;
+    if (name->may_be_predefined == Word::Answer::not_asked)
+        name->may_be_predefined = may_be_predefined(name->text) ? Word::Answer::yes : Word::Answer::no;
+    return name->may_be_predefined == Word::Answer::yes || macros_.find(open_).defined ? Truth::unknown : Truth::no;
 }
 
 std::vector<Token> Conditions::expanded(Tokens tokens) {

@@ -35,6 +35,8 @@ enum class Role : std::uint8_t {
 
 /// The text of a token. There is one Word for each spelling, so words compare by address.
 struct Word {
+    enum class Answer : std::uint8_t { not_asked, no, yes };
+
     /// Dense, for tables. It depends on the order of reading, so it must never decide an order.
     std::uint32_t id = 0;
     Role role = Role::none;
@@ -43,6 +45,8 @@ struct Word {
     mutable std::atomic<bool> names_macro = false;
     /// The code of some outline has it, so that outline may no longer fit once it names a macro.
     mutable std::atomic<bool> stands_in_code = false;
+    /// The answer of may_be_predefined(), once a condition has asked.
+    mutable std::atomic<Answer> may_be_predefined = Answer::not_asked;
     std::string text;
     const RemovedApi* removed = nullptr;
     const LibraryApi* library = nullptr;
