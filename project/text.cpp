@@ -90,7 +90,6 @@ Text Text::unknown(std::string_view cause, const Origin& origin) {
 }
 
 void Text::add_segment(const Segment& segment) {
-
     ShortList<Segment>& segments = parts_->segments;
     if (!segments.empty() && segments.back().offset == segment.offset) segments.back() = segment;
     else if (segments.size() >= most_segments) segments.back().verbatim = false;
@@ -110,19 +109,17 @@ Text& Text::append(std::string_view chars, const Origin& origin) {
 
 Text& Text::operator+=(const Text& other) {
     if (parts_ == nullptr) return *this = other;
+    if (this == &other) return *this += Text(other);
     if (other.empty() && !segments().empty()) return *this;
     if (size() + other.size() > limits::value_bytes)
         throw InputError(other.origin().statement, "a value grows past the limit of 16 MiB");
-    // It keeps the old parts as they are where a text is added to itself.
-    const Text earlier = this == &other ? other : Text();
-    const Text& added = this == &other ? earlier : other;
     Parts& parts = own_parts();
-    for (Segment segment : added.segments()) {
+    for (Segment segment : other.segments()) {
         segment.offset += static_cast<std::uint32_t>(parts.chars.size());
         add_segment(segment);
     }
-    parts.known = parts.known && added.known();
-    parts.chars += added.str();
+    parts.known = parts.known && other.known();
+    parts.chars += other.str();
     return *this;
 }
 

@@ -2,6 +2,7 @@
 
 #include "linter/settings/rule_selection.h"
 #include "project/cmake/syntax/script.h"
+#include "project/source/outline/outline_set.h"
 #include "project/source/unit.h"
 #include "project/xml/document.h"
 #include "support/error.h"
@@ -119,18 +120,13 @@ std::vector<Suppression> suppressions_in(const SourceFile& file) {
 std::map<const SourceFile*, std::string_view> judged_files(const Workspace& workspace) {
     std::map<const SourceFile*, std::string_view> files;
     std::unordered_set<const source::Unit*> units;
-    std::vector<bool> has_outline;
-    const auto add_unit = [&](const source::Unit& unit, const std::string& project) {
-        has_outline.resize(unit.store->outlines().size());
-        for (const auto& [outline, certain] : unit.files) {
-            if (!has_outline[outline->id]) files.emplace(outline->file, project);
-            has_outline[outline->id] = true;
-        }
-    };
+    source::OutlineSet outlines;
     const auto add_target = [&](const Target& target, const std::string& project) {
         files.emplace(target.origin.span.file, project);
         for (const Source& listed : target.sources)
-            if (listed.code && units.insert(listed.code.get()).second) add_unit(*listed.code, project);
+            if (listed.code && units.insert(listed.code.get()).second)
+                for (const auto& [outline, certain] : listed.code->files)
+                    if (outlines.insert(*outline)) files.emplace(outline->file, project);
     };
     for (const auto& project : workspace.projects)
         for (const Configuration& configuration : project->configurations) {

@@ -76,7 +76,6 @@ bool Unit::is_reached(const FunctionInUnit& function, FunctionTest is_start) con
     if (function->is_member) return false;
     std::vector<FunctionInUnit> pending{function};
     std::unordered_set<const Function*> seen;
-
     for (std::size_t next = 0; next < pending.size() && next < most_visited; ++next) {
         const FunctionInUnit callee = pending[next];
         if (is_start(*callee.function)) return true;

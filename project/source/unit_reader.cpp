@@ -29,15 +29,12 @@ Preprocessed UnitReader::preprocessed(const ScannedFile& file, const Environment
         });
     std::size_t kept = 0;
     for (const IncludedFile included : contents.files) {
-        const Outline& outline = *included.outline;
-        contents.complete = contents.complete && outline.complete;
-        if (outline.id >= thread.has_outline.size()) thread.has_outline.resize((2 * std::size_t{outline.id}) + 1);
-        if (!thread.has_outline[outline.id]) contents.files[kept++] = included;
-        thread.has_outline[outline.id] = true;
+        contents.complete = contents.complete && included.outline->complete;
+        if (thread.seen.insert(*included.outline)) contents.files[kept++] = included;
     }
     contents.files.resize(kept);
     for (const IncludedFile& included : contents.files)
-        thread.has_outline[included.outline->id] = false;
+        thread.seen.erase(*included.outline);
     return contents;
 }
 

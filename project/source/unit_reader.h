@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project/source/outline/outline_cache.h"
+#include "project/source/outline/outline_set.h"
 #include "project/source/unit.h"
 
 namespace cudagen::source {
@@ -14,8 +15,8 @@ public:
 
         PreprocessorMemory preprocessor;
         OutlineCache::Memory outlines;
-        /// By Outline::id, whether the unit that is being made has it.
-        std::vector<bool> has_outline;
+        /// Those of the unit that is being made.
+        OutlineSet seen;
     };
 
     explicit UnitReader(FileCache& cache)

@@ -12,12 +12,9 @@ void Program::add(const Target& target) {
             if (source.compiler == Compiler::none) continue;
             complete_ = complete_ && source.code != nullptr;
             if (!source.code) continue;
-            seen_.resize(source.code->store->outlines().size());
-            for (const auto& [outline, certain] : source.code->files) {
-                if (!seen_[outline->id])
+            for (const auto& [outline, certain] : source.code->files)
+                if (seen_.insert(*outline))
                     files_.push_back({source.code.get(), outline, certain && member.certain && source.certain});
-                seen_[outline->id] = true;
-            }
         }
     }
 }

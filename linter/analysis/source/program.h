@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project/model.h"
+#include "project/source/outline/outline_set.h"
 #include "project/source/unit.h"
 
 namespace cudagen::source {
@@ -30,8 +31,7 @@ private:
 
     /// Each outline once, with the first unit that has it.
     std::vector<File> files_;
-    /// By Outline::id.
-    std::vector<bool> seen_;
+    OutlineSet seen_;
     mutable std::optional<OutlineSearch> search_;
     bool complete_ = true;
 };

@@ -15,7 +15,6 @@ bool ends_with_barrier(const Function& function) {
 
 void judge(const Scope& scope, Faults& faults) {
     const Function& kernel = *scope.function.function;
-
     const Call& last = kernel.calls.back();
     const Token* name = scope.name_of(last);
     const Token* semicolon = scope.end_of(last) + 1;

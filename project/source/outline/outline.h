@@ -37,7 +37,6 @@ struct Outline {
     std::vector<Global> globals;
     /// By offset.
     std::vector<Gap> gaps;
-
     /// The certain functions that a rule may start from: those with a body, a device lambda or a call that needs an
     /// architecture, and device functions that are only declared.
     std::vector<std::uint32_t> notable;
