@@ -7,6 +7,7 @@
 #include "support/strings.h"
 
 #include <algorithm>
+#include <memory>
 #include <unordered_set>
 
 namespace cudagen {
@@ -19,7 +20,9 @@ constexpr char marker_or_else = '\x04';
 constexpr std::size_t most_segments = 1U << 17U;
 
 bool is_verbatim(std::string_view chars, const Origin& origin) {
-    return origin.span.end - origin.span.begin == chars.size() && origin.is_written() && text_of(origin.span) == chars;
+    if (origin.span.end - origin.span.begin != chars.size() || !origin.is_written()) return false;
+    const std::string_view written = text_of(origin.span);
+    return written.data() == chars.data() || written == chars;
 }
 
 std::string marker_start(std::string_view cause) {
@@ -63,7 +66,17 @@ void Text::release(Parts* parts) noexcept {
 
 Text::Parts& Text::own_parts() {
     if (parts_ == nullptr) parts_ = new Parts;
-    else if (is_shared()) release(std::exchange(parts_, new Parts{1, parts_->known, parts_->chars, parts_->segments}));
+    if (!is_shared()) return *parts_;
+    // The copy is about to grow.
+    constexpr std::size_t spare_chars = 64;
+    constexpr std::size_t spare_segments = 4;
+    auto copy = std::make_unique<Parts>();
+    copy->known = known();
+    if (size() > spare_chars) copy->chars.reserve(size() + spare_chars);
+    copy->chars += str();
+    if (segments().size() > 1) copy->segments.reserve(segments().size() + spare_segments);
+    copy->segments.append(segments());
+    release(std::exchange(parts_, copy.release()));
     return *parts_;
 }
 
@@ -114,9 +127,16 @@ Text& Text::operator+=(const Text& other) {
     if (size() + other.size() > limits::value_bytes)
         throw InputError(other.origin().statement, "a value grows past the limit of 16 MiB");
     Parts& parts = own_parts();
-    for (Segment segment : other.segments()) {
-        segment.offset += static_cast<std::uint32_t>(parts.chars.size());
-        add_segment(segment);
+    const auto shift = static_cast<std::uint32_t>(parts.chars.size());
+    const bool has_room = !parts.chars.empty() && parts.segments.size() + other.segments().size() < most_segments;
+    if (has_room && parts.segments.back().offset != shift) {
+        for (Segment& segment : parts.segments.append(other.segments()))
+            segment.offset += shift;
+    } else {
+        for (Segment segment : other.segments()) {
+            segment.offset += shift;
+            add_segment(segment);
+        }
     }
     parts.known = parts.known && other.known();
     parts.chars += other.str();
@@ -125,7 +145,11 @@ Text& Text::operator+=(const Text& other) {
 
 std::size_t Text::segment_at(std::size_t offset) const {
     const auto all = segments();
-    return static_cast<std::size_t>(std::ranges::upper_bound(all, offset, {}, &Segment::offset) - all.begin()) - 1;
+    // A binary search without a branch to mispredict.
+    std::size_t first = 0;
+    for (std::size_t count = all.size(); count > 1; count -= count / 2)
+        first += all[first + (count / 2)].offset <= offset ? count / 2 : 0;
+    return first;
 }
 
 Text Text::substr(std::size_t begin, std::size_t count) const {
@@ -136,10 +160,10 @@ Text Text::substr(std::size_t begin, std::size_t count) const {
     Parts& parts = part.own_parts();
     parts.chars.append(str(), begin, end - begin);
     parts.known = known() || is_known(parts.chars);
-    const auto all = segments();
-    for (std::size_t i = segment_at(begin); i < all.size() && (all[i].offset < end || parts.segments.empty()); ++i) {
-        parts.segments.push_back(all[i]);
-        Segment& segment = parts.segments.back();
+    const auto rest = segments().subspan(segment_at(begin));
+    const auto is_past = [&](const Segment& segment) { return segment.offset >= end; };
+    for (Segment& segment :
+         parts.segments.append({rest.begin(), std::find_if(rest.begin() + 1, rest.end(), is_past)})) {
         const auto from = static_cast<std::uint32_t>(std::max<std::size_t>(begin, segment.offset));
         if (Span& span = segment.origin.span; segment.verbatim) {
             span.end = std::min(span.end, span.begin + static_cast<std::uint32_t>(end) - segment.offset);

@@ -17,6 +17,22 @@ public:
 
     void reserve(std::size_t count) { more_.reserve(count); }
 
+    /// Returns the entries that it added.
+    std::span<T> append(std::span<const T> values) {
+        if (values.empty()) return {};
+        if (values.size() == 1) {
+            push_back(values.front());
+            return {&back(), 1};
+        }
+        if (has_only_) {
+            more_.reserve(values.size() + 2);
+            more_.push_back(only_);
+            has_only_ = false;
+        }
+        more_.insert(more_.end(), values.begin(), values.end());
+        return std::span(more_).last(values.size());
+    }
+
     void push_back(const T& value) {
         if (empty()) {
             only_ = value;

@@ -1,5 +1,7 @@
 #include "support/strings.h"
 
+#include "support/text_ends.h"
+
 #include <algorithm>
 #include <charconv>
 #include <numeric>
@@ -54,6 +56,7 @@ bool iends_with(std::string_view text, std::string_view suffix) {
 
 std::size_t ifind(std::string_view text, std::string_view part, std::size_t from) {
     if (part.empty()) return from <= text.size() ? from : std::string_view::npos;
+    if (part.size() > text.size()) return std::string_view::npos;
     // Searching for the first letter in each case lets memchr skip most of the text.
     std::size_t lower = text.find(to_lower(part.front()), from);
     std::size_t upper = is_letter(part.front()) ? text.find(to_upper(part.front()), from) : std::string_view::npos;
@@ -155,6 +158,11 @@ std::optional<std::string> closest_word(std::string_view word, const std::vector
         }
     }
     return best;
+}
+
+std::size_t StringHash::operator()(std::string_view text) const {
+    const std::uint64_t hash = TextEnds(text).hash(text);
+    return static_cast<std::size_t>(hash ^ (hash >> 32U) ^ (hash >> 53U));
 }
 
 std::size_t CaselessHash::operator()(std::string_view text) const {

@@ -50,7 +50,7 @@ std::optional<std::string> closest_word(std::string_view word, const std::vector
 /// Hashes for unordered containers that are searched by string_view.
 struct StringHash {
     using is_transparent = void;
-    std::size_t operator()(std::string_view text) const { return std::hash<std::string_view>{}(text); }
+    std::size_t operator()(std::string_view text) const;
 };
 struct CaselessHash {
     using is_transparent = void;

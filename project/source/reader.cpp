@@ -59,9 +59,8 @@ std::vector<SourceToRead> sources_to_read(Workspace& workspace) {
 
 Span first_runtime_call(const Unit& unit) {
     Span first;
-    unit.for_each_toolkit_call([&](const Function& function, const Call& call) {
-        if (!first && call.name->role == Role::runtime_function) first = function.span_of(call);
-    });
+    unit.for_each_toolkit_call([&](const Word& name) { return !first && name.role == Role::runtime_function; },
+                               [&](const Function& function, const Call& call) { first = function.span_of(call); });
     return first;
 }
 

@@ -12,11 +12,11 @@ bool certainly_calls(const FunctionInUnit& caller, const Word* name) {
            });
 }
 
-std::vector<const Outline*> outlines_with_notable_functions(const Unit& unit) {
-    std::vector<const Outline*> found;
+std::vector<std::uint32_t> outlines_with_notable_functions(const Unit& unit) {
+    std::vector<std::uint32_t> ids;
     for (const auto& [outline, certain] : unit.files)
-        if (certain && !outline->notable.empty()) found.push_back(outline);
-    return found;
+        if (certain && !outline->notable.empty()) ids.push_back(outline->id);
+    return ids;
 }
 
 } // namespace
@@ -27,8 +27,10 @@ const OutlineSearch& Unit::search() const {
 }
 
 std::vector<FunctionInUnit> Unit::search_functions(Outline::Table table, const Word* name) const {
+    const auto matches = search().find(table, name);
     std::vector<FunctionInUnit> found;
-    for (const auto& [position, index] : search().find(table, name)) {
+    found.reserve(matches.size());
+    for (const auto& [position, index] : matches) {
         const auto& [outline, certain] = files[position];
         found.push_back({this, outline, &outline->functions[index], certain && outline->functions[index].certain});
     }
@@ -38,9 +40,9 @@ std::vector<FunctionInUnit> Unit::search_functions(Outline::Table table, const W
 std::vector<FunctionInUnit> Unit::notable_functions(FunctionTest wanted) const {
     const OutlineStore::Selection& selection = store->notable_functions(wanted);
     std::vector<FunctionInUnit> found;
-    for (const Outline* outline : analysis<outlines_with_notable_functions>())
-        for (const Function* function : selection[outline->id])
-            found.push_back({this, outline, function});
+    for (const std::uint32_t id : analysis<outlines_with_notable_functions>())
+        for (const Function* function : selection[id])
+            found.push_back({this, &store->outlines()[id], function});
     return found;
 }
 
@@ -93,16 +95,21 @@ bool Unit::is_emitted(const FunctionInUnit& function) const {
     return is_reached(function, [](const Function& start) { return !start.is_local && !start.has_unknown_specifier; });
 }
 
-void Unit::for_each_toolkit_call(const std::function<void(const Function&, const Call&)>& visit) const {
+void Unit::for_each_toolkit_call(const std::function<bool(const Word&)>& is_wanted,
+                                 const std::function<void(const Function&, const Call&)>& visit) const {
+    const auto may_count = [&](const Call& call) {
+        const bool of_toolkit = call.name->library != nullptr || call.name->role == Role::runtime_function;
+        return of_toolkit && call.certain && !call.of_member && is_wanted(*call.name);
+    };
     for (const auto& [outline, certain] : files) {
+        if (!certain) continue;
         for (const std::uint32_t index : outline->toolkit_callers) {
             const Function& function = outline->functions[index];
-            if (function.runs_on_device() || !is_emitted({this, outline, &function, certain && function.certain}))
+            if (function.runs_on_device() || std::ranges::none_of(function.calls, may_count) ||
+                !is_emitted({this, outline, &function, function.certain}))
                 continue;
-            for (const Call& call : function.calls) {
-                const bool of_toolkit = call.name->library != nullptr || call.name->role == Role::runtime_function;
-                if (of_toolkit && call.certain && !call.of_member && !declares(call.name)) visit(function, call);
-            }
+            for (const Call& call : function.calls)
+                if (may_count(call) && !declares(call.name)) visit(function, call);
         }
     }
 }

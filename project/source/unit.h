@@ -1,6 +1,6 @@
 #pragma once
 
-#include "project/source/outline/outline_store.h"
+#include "project/source/outline/outline_search.h"
 #include "project/source/preprocessor/preprocessed.h"
 
 #include <functional>
@@ -44,8 +44,10 @@ struct Unit : Preprocessed {
     [[nodiscard]] bool is_reached(const FunctionInUnit& function, FunctionTest is_start) const;
     /// Whether the compiler certainly makes code for it, so that what it calls has to be linked.
     [[nodiscard]] bool is_emitted(const FunctionInUnit& function) const;
-    /// Visits the certain calls of the runtime and the toolkit's libraries in emitted host code.
-    void for_each_toolkit_call(const std::function<void(const Function&, const Call&)>& visit) const;
+    /// Visits the certain calls of the runtime and the toolkit's libraries in emitted host code. It asks `is_wanted`
+    /// before each, which spares it most of the work.
+    void for_each_toolkit_call(const std::function<bool(const Word&)>& is_wanted,
+                               const std::function<void(const Function&, const Call&)>& visit) const;
 
     /// The result of `analyse(*this)`, which is worked out once. Thread-safe.
     template <auto analyse> [[nodiscard]] const auto& analysis() const { return analyses_.of<analyse>(*this); }

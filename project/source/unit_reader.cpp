@@ -23,9 +23,9 @@ std::shared_ptr<const Unit> UnitReader::read(const ScannedFile& file, const Envi
 }
 
 Preprocessed UnitReader::preprocessed(const ScannedFile& file, const Environment& environment, ThreadState& thread) {
-    Preprocessed contents =
-        preprocess(file, environment, thread.preprocessor, store_->words, [&](const ActiveParts& active) {
-            return outlines_.outline_of(active, thread.preprocessor, thread.outlines);
+    Preprocessed contents = preprocess(
+        file, environment, thread.preprocessor, store_->words, [&](const ActiveParts& active, IfBusy if_busy) {
+            return outlines_.outline_of(active, if_busy, thread.preprocessor, thread.outlines);
         });
     std::size_t kept = 0;
     for (const IncludedFile included : contents.files) {

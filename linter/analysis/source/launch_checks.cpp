@@ -3,12 +3,14 @@
 #include "support/strings.h"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 namespace cudagen::source {
 
 bool reads_last_error(const Call& call) {
-    return call.result_used && (call.is("cudaGetLastError") || call.is("cudaPeekAtLastError"));
+    return call.result_used && call.name->role == Role::runtime_function &&
+           (call.is("cudaGetLastError") || call.is("cudaPeekAtLastError"));
 }
 
 bool is_named_like_check(std::string_view name) {
@@ -18,31 +20,42 @@ bool is_named_like_check(std::string_view name) {
 
 bool may_hide_check(const Call& call) { return !call.is_launch() && call.name->role != Role::runtime_function; }
 
+void CheckMap::add_name(const Word* name, int level, std::vector<const Word*>& names) {
+    levels_.resize(std::max(levels_.size(), std::size_t{name->id} + 1));
+    if (levels_[name->id] != 0) return;
+    levels_[name->id] = static_cast<std::uint8_t>(level);
+    names.push_back(name);
+}
+
+CheckMap::Part& CheckMap::part_at(const Outline& outline, std::size_t function) {
+    parts_[outline.id].resize(outline.functions.size());
+    return parts_[outline.id][function];
+}
+
 void CheckMap::find_checks(const OutlineStore& store, std::vector<const Word*>& names) {
-    const auto add = [&](const Word* name) {
-        if (levels_.emplace(name, 1).second) names.push_back(name);
-    };
     std::unordered_set<const Word*> called;
     for (const Outline& outline : store.outlines()) {
-        const auto add_function = [&](const Function& function) {
-            checking_.insert(&function);
-            add(function.name);
+        const auto add_function = [&](std::size_t index) {
+            part_at(outline, index).checks = true;
+            add_name(outline.functions[index].name, 1, names);
         };
         for (const std::uint32_t index : outline.toolkit_callers)
-            if (std::ranges::any_of(outline.functions[index].calls, reads_last_error))
-                add_function(outline.functions[index]);
+            if (std::ranges::any_of(outline.functions[index].calls, reads_last_error)) add_function(index);
         if (!outline.functions.empty() && outline.gap_mentions(0, UINT32_MAX, "LastError"))
-            for (const Function& function : outline.functions)
-                if (outline.gap_mentions(function.where.begin, function.end, "LastError")) add_function(function);
+            for (std::size_t index = 0; index < outline.functions.size(); ++index)
+                if (const Function& function = outline.functions[index];
+                    outline.gap_mentions(function.where.begin, function.end, "LastError"))
+                    add_function(index);
         const Word* previous = nullptr;
         for (const auto& [name, caller] : outline.keys(Outline::Table::callers))
             if (name != std::exchange(previous, name) && called.insert(name).second && is_named_like_check(name->text))
-                add(name);
+                add_name(name, 1, names);
     }
 }
 
 CheckMap CheckMap::of(const OutlineStore& store) {
     CheckMap map;
+    map.parts_.resize(store.outlines().size());
     std::vector<const Word*> names;
     map.find_checks(store, names);
     for (int level = 2; level <= deepest_check; ++level) {
@@ -50,13 +63,13 @@ CheckMap CheckMap::of(const OutlineStore& store) {
         std::ranges::sort(names, {}, &Word::text);
         for (const Word* name : std::exchange(names, {})) {
             const auto calls_it = [&](const Call& call) { return call.name == name && may_hide_check(call); };
-            for (const std::uint32_t id : store.ids_naming(Outline::Table::callers, name)) {
-                const Outline& outline = store.outlines()[id];
-                for (const Outline::Key& key : outline.find(Outline::Table::callers, name)) {
+            for (const OutlineStore::Naming& naming : store.namings(Outline::Table::callers, name)) {
+                const Outline& outline = store.outlines()[naming.outline];
+                for (const Outline::Key& key : store.keys_at(Outline::Table::callers, naming)) {
                     const Function& caller = outline.functions[key.index];
                     if (std::ranges::none_of(caller.calls, calls_it)) continue;
-                    map.leads_[&caller].push_back(name);
-                    if (map.levels_.emplace(caller.name, level).second) names.push_back(caller.name);
+                    map.part_at(outline, key.index).leads.push_back(name);
+                    map.add_name(caller.name, level, names);
                 }
             }
         }
@@ -64,14 +77,10 @@ CheckMap CheckMap::of(const OutlineStore& store) {
     return map;
 }
 
-bool CheckMap::may_reach_check(const Word* name, int levels) const {
-    const auto found = levels_.find(name);
-    return found != levels_.end() && found->second <= levels;
-}
-
-std::span<const Word* const> CheckMap::leads_of(const Function& function) const {
-    const auto found = leads_.find(&function);
-    return found != leads_.end() ? std::span<const Word* const>(found->second) : std::span<const Word* const>();
+const CheckMap::Part& CheckMap::part_of(const Outline& outline, const Function& function) const {
+    static const Part none;
+    const std::vector<Part>& parts = parts_[outline.id];
+    return parts.empty() ? none : parts[static_cast<std::size_t>(&function - outline.functions.data())];
 }
 
 } // namespace cudagen::source

@@ -2,9 +2,6 @@
 
 #include "project/source/outline/outline_store.h"
 
-#include <unordered_map>
-#include <unordered_set>
-
 namespace cudagen::source {
 
 /// How many calls deep a check of a launch is looked for, among callees and among callers.
@@ -22,20 +19,30 @@ class CheckMap {
 public:
     static CheckMap of(const OutlineStore& store);
 
+    /// What one function has to do with checks.
+    struct Part {
+        /// It reads the last error itself, in this configuration or another.
+        bool checks = false;
+        /// The names that it calls and that may reach a check, the nearest to one first.
+        std::vector<const Word*> leads;
+    };
+
     /// Whether a call of that name may reach a check through at most `levels` functions.
-    [[nodiscard]] bool may_reach_check(const Word* name, int levels) const;
-    /// Whether the function itself reads the last error, in this configuration or another.
-    [[nodiscard]] bool checks(const Function& function) const { return checking_.contains(&function); }
-    /// The names that the function calls and that may reach a check, the nearest to one first.
-    [[nodiscard]] std::span<const Word* const> leads_of(const Function& function) const;
+    [[nodiscard]] bool may_reach_check(const Word* name, int levels) const {
+        return name->id < levels_.size() && levels_[name->id] != 0 && levels_[name->id] <= levels;
+    }
+    [[nodiscard]] const Part& part_of(const Outline& outline, const Function& function) const;
 
 private:
     void find_checks(const OutlineStore& store, std::vector<const Word*>& names);
+    /// Adds the name to `names`, unless it has a level already.
+    void add_name(const Word* name, int level, std::vector<const Word*>& names);
+    Part& part_at(const Outline& outline, std::size_t function);
 
-    std::unordered_set<const Function*> checking_;
-    /// 1 for a name that may itself be a check.
-    std::unordered_map<const Word*, int> levels_;
-    std::unordered_map<const Function*, std::vector<const Word*>> leads_;
+    /// By Word::id. It is 1 for a name that may itself be a check, and 0 for one that reaches none.
+    std::vector<std::uint8_t> levels_;
+    /// By Outline::id and the index of the function. Empty for an outline with no part in any check.
+    std::vector<std::vector<Part>> parts_;
 };
 
 } // namespace cudagen::source

@@ -30,10 +30,12 @@ bool includes_its_header(const Unit& unit, const LibraryApi& api) {
 /// The first call of each library.
 std::vector<LibraryCall> library_calls(const Unit& unit) {
     std::vector<LibraryCall> calls;
-    unit.for_each_toolkit_call([&](const Function& function, const Call& call) {
-        const LibraryApi* api = call.name->library;
-        if (api != nullptr && std::ranges::count(calls, api, &LibraryCall::api) == 0 && includes_its_header(unit, *api))
-            calls.push_back({api, call.name, function.span_of(call)});
+    const auto is_new = [&](const Word& name) {
+        return name.library != nullptr && std::ranges::count(calls, name.library, &LibraryCall::api) == 0 &&
+               includes_its_header(unit, *name.library);
+    };
+    unit.for_each_toolkit_call(is_new, [&](const Function& function, const Call& call) {
+        calls.push_back({call.name->library, call.name, function.span_of(call)});
     });
     return calls;
 }

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace cudagen::rules::unchecked_launch {
@@ -82,9 +83,11 @@ private:
         if (searched.found || searched.levels >= levels) return searched.found;
         searched.levels = levels;
         const auto callees = code_.definitions_of(name);
-        const auto itself = [&](const FunctionInUnit& callee) { return map_.checks(*callee.function); };
+        const auto itself = [&](const FunctionInUnit& callee) {
+            return map_.part_of(*callee.outline, *callee.function).checks;
+        };
         const auto further = [&](const FunctionInUnit& callee) {
-            return std::ranges::any_of(map_.leads_of(*callee.function),
+            return std::ranges::any_of(map_.part_of(*callee.outline, *callee.function).leads,
                                        [&](const Word* lead) { return checks(lead, levels - 1); });
         };
         return searched.found = callees.empty()

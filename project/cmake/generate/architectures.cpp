@@ -35,10 +35,12 @@ void add_cmake_architectures(const Text& list, const Toolkit& toolkit, Architect
         } else if (is_one_of(entry.text, {"native", "all", "all-major"})) {
             add_architecture_shorthand(entry, toolkit, architectures);
         } else if (architecture) {
-            const std::string ptx = GpuCode::ptx_for(*architecture).str();
-            if (!entry.text.ends_with("-virtual"))
-                add_code_pair(ptx, GpuCode::machine_code_for(*architecture).str(), entry, architectures);
-            if (!entry.text.ends_with("-real")) add_code_pair(ptx, ptx, entry, architectures);
+            if (architectures.entries.empty()) architectures.origin = entry.origin;
+            const auto add = [&](GpuCode code) {
+                architectures.entries.push_back({code, *architecture, entry.origin, entry.certain});
+            };
+            if (!entry.text.ends_with("-virtual")) add(GpuCode::machine_code_for(*architecture));
+            if (!entry.text.ends_with("-real")) add(GpuCode::ptx_for(*architecture));
         } else if (entry.certain && !is_false_constant(entry.text)) {
             architectures.malformed.push_back({entry.text, "is no architecture like 86, 86-real or 86-virtual",
                                                evident_meaning(entry.text), entry.origin});

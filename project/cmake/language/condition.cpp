@@ -12,19 +12,6 @@
 namespace cudagen::cmake {
 namespace {
 
-struct Term {
-    Text text;
-    bool quoted = false;
-    /// It stands in the file as it is, so it is likely the name of a variable.
-    bool literal = false;
-
-    [[nodiscard]] bool is(std::string_view keyword) const { return !quoted && text.str() == keyword; }
-    [[nodiscard]] bool is_any(std::initializer_list<std::string_view> keywords) const {
-        return !quoted && is_one_of(text.str(), keywords);
-    }
-};
-using Terms = std::vector<Term>;
-
 bool is_relation(std::string_view word) {
     return is_one_of(word, {"LESS", "LESS_EQUAL", "EQUAL", "GREATER_EQUAL", "GREATER"});
 }
@@ -34,6 +21,36 @@ std::string_view bare_relation(std::string_view word) {
     if (word.starts_with("STR")) return word.substr(3);
     return word.starts_with("VERSION_") ? word.substr(8) : word;
 }
+
+/// What a word does in a condition.
+enum class Operator : std::uint8_t { none, test, comparison, negation, junction };
+
+Operator operator_of(std::string_view word) {
+    if (word == "NOT") return Operator::negation;
+    if (word == "AND" || word == "OR") return Operator::junction;
+    if (constexpr std::string_view longest = "VERSION_GREATER_EQUAL"; word.size() > longest.size())
+        return Operator::none;
+    if (is_one_of(word, {"DEFINED", "TARGET", "EXISTS", "COMMAND", "POLICY", "TEST", "IS_DIRECTORY", "IS_ABSOLUTE",
+                         "IS_SYMLINK", "IS_READABLE", "IS_WRITABLE", "IS_EXECUTABLE"}))
+        return Operator::test;
+    const bool compares =
+        is_one_of(word, {"MATCHES", "IN_LIST", "IS_NEWER_THAN", "PATH_EQUAL"}) || is_relation(bare_relation(word));
+    return compares ? Operator::comparison : Operator::none;
+}
+
+struct Term {
+    Text text;
+    bool quoted = false;
+    /// It stands in the file as it is, so it is likely the name of a variable.
+    bool literal = false;
+    Operator role = quoted ? Operator::none : operator_of(text.str());
+    /// For the outcome of an operator. Its text is then made only where another operator compares it.
+    std::optional<bool> outcome;
+
+    [[nodiscard]] bool is(std::string_view keyword) const { return !quoted && text.str() == keyword; }
+    [[nodiscard]] Text as_text() const { return outcome ? Text(*outcome ? "1" : "0", {}) : text; }
+};
+using Terms = std::vector<Term>;
 
 /// Spares most names a call of strtod, which also takes `inf` and `nan`.
 bool may_be_number(std::string_view text) {
@@ -97,12 +114,13 @@ private:
 
     Term result(Truth verdict) const {
         if (verdict == Truth::unknown) return {Text::unknown(cause_, {}), true};
-        return {Text(verdict == Truth::yes ? "1" : "0", {}), true};
+        return {.quoted = true, .outcome = verdict == Truth::yes};
     }
 
     /// Calls `rule` at each position, again and again until nothing changes. It returns how many terms it took.
-    template <class Rule> void sweep(Terms& terms, Rule rule) {
-        for (std::size_t before = 0; terms.size() > 1 && before != terms.size();) {
+    template <class Rule> void sweep(Terms& terms, Operator role, Rule rule) {
+        const auto applies = [&] { return std::ranges::find(terms, role, &Term::role) != terms.end(); };
+        for (std::size_t before = 0; terms.size() > 1 && before != terms.size() && applies();) {
             before = terms.size();
             interpreter_.budget.spend(before / 4);
             std::size_t kept = 0;
@@ -113,30 +131,30 @@ private:
                 else if (kept != at) terms[kept] = std::move(terms[at]);
                 at += std::max<std::size_t>(taken, 1);
             }
-            terms.resize(kept);
+            terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(kept), terms.end());
         }
     }
 
     Truth reduce(Terms terms) {
         using Rest = std::span<const Term>;
-        sweep(terms, [&](Rest rest, Truth& verdict) -> std::size_t {
-            if (rest.size() < 2 || !is_test(rest[0])) return 0;
-            verdict = test(rest[0].text.str(), rest[1].text);
+        sweep(terms, Operator::test, [&](Rest rest, Truth& verdict) -> std::size_t {
+            if (rest.size() < 2 || rest[0].role != Operator::test) return 0;
+            verdict = test(rest[0].text.str(), rest[1].as_text());
             return 2;
         });
-        sweep(terms, [&](Rest rest, Truth& verdict) -> std::size_t {
+        sweep(terms, Operator::comparison, [&](Rest rest, Truth& verdict) -> std::size_t {
             if (rest.size() >= 2 && rest[0].is("MATCHES")) return 2;
-            if (rest.size() < 3 || !is_comparison(rest[1])) return 0;
+            if (rest.size() < 3 || rest[1].role != Operator::comparison) return 0;
             verdict = compare(rest[0], rest[1].text.str(), rest[2]);
             return 3;
         });
-        sweep(terms, [&](Rest rest, Truth& verdict) -> std::size_t {
-            if (rest.size() < 2 || !rest[0].is("NOT")) return 0;
+        sweep(terms, Operator::negation, [&](Rest rest, Truth& verdict) -> std::size_t {
+            if (rest.size() < 2 || rest[0].role != Operator::negation) return 0;
             verdict = negation(value_of(rest[1]));
             return 2;
         });
-        sweep(terms, [&](Rest rest, Truth& verdict) -> std::size_t {
-            if (rest.size() < 3 || !rest[1].is_any({"AND", "OR"})) return 0;
+        sweep(terms, Operator::junction, [&](Rest rest, Truth& verdict) -> std::size_t {
+            if (rest.size() < 3 || rest[1].role != Operator::junction) return 0;
             verdict = (rest[1].is("AND") ? both : either)(value_of(rest[0]), value_of(rest[2]));
             return 3;
         });
@@ -145,17 +163,8 @@ private:
         return unknown_term != terms.end() ? unknown(unknown_term->text) : Truth::unknown;
     }
 
-    static bool is_test(const Term& term) {
-        return term.is_any({"DEFINED", "TARGET", "EXISTS", "COMMAND", "POLICY", "TEST", "IS_DIRECTORY", "IS_ABSOLUTE",
-                            "IS_SYMLINK", "IS_READABLE", "IS_WRITABLE", "IS_EXECUTABLE"});
-    }
-
-    static bool is_comparison(const Term& term) {
-        return term.is_any({"MATCHES", "IN_LIST", "IS_NEWER_THAN", "PATH_EQUAL"}) ||
-               (!term.quoted && is_relation(bare_relation(term.text.str())));
-    }
-
     Truth value_of(const Term& term) {
+        if (term.outcome) return truth(*term.outcome);
         const std::string& word = term.text.str();
         if (!term.text.known()) return unknown(term.text);
         if (is_true_constant(word) || is_false_constant(word)) return truth(is_true_constant(word));
@@ -170,7 +179,7 @@ private:
 
     /// The value of the variable that a term names, or else the term itself.
     Text operand(const Term& term, bool on_the_left) {
-        if (term.quoted || !term.text.known()) return term.text;
+        if (term.quoted || !term.text.known()) return term.as_text();
         const std::string& name = term.text.str();
         const Value* value = on_the_left && term.literal ? variables_.find(name) : variables_.scope().find(name);
         if (value == nullptr) return term.text;
@@ -243,8 +252,8 @@ private:
 
     Truth compare(const Term& left, std::string_view comparison, const Term& right) {
         const Text a = operand(left, true);
-        if (comparison == "MATCHES") return matches(a, right.text);
-        if (comparison == "IN_LIST") return is_in_list(a, right.text);
+        if (comparison == "MATCHES") return matches(a, right.as_text());
+        if (comparison == "IN_LIST") return is_in_list(a, right.as_text());
         if (comparison == "IS_NEWER_THAN") return unknown("the age of a file");
         const Text b = operand(right, false);
         if (comparison == "STREQUAL") return equals(a, b);

@@ -107,7 +107,9 @@ void assume_found(Variables& variables, const Command& test, bool holds) {
 } // namespace
 
 Interpreter::Flow Interpreter::run_if(const Script& script, std::size_t index) {
-    const VersionTest test = classify_version_test(script, index);
+    const auto [known, is_new] = version_tests_.try_emplace(&script.commands[index]);
+    if (is_new) known->second = classify_version_test(script, index);
+    const VersionTest test = known->second;
     if (test != VersionTest::none) ++version_guards_;
     const Flow flow = run_branches(script, index);
     if (test == VersionTest::guards_block) --version_guards_;

@@ -13,9 +13,10 @@
 namespace cudagen::cmake {
 
 class Interpreter;
+enum class VersionTest : std::uint8_t;
 
 using Handler = void (*)(Interpreter&, const Call&);
-using CommandTable = std::unordered_map<std::string_view, Handler>;
+using CommandTable = std::unordered_map<std::string_view, Handler, StringHash>;
 
 /// A `message(FATAL_ERROR)` that is certainly reached.
 struct FatalMessage {
@@ -145,6 +146,8 @@ private:
     std::vector<std::string> propagated_;
     std::deque<std::pair<std::unique_ptr<SourceFile>, Script>> generated_code_;
     NameMap<std::optional<Regex>> regexes_;
+    /// For each `if` that has run.
+    std::unordered_map<const Command*, VersionTest> version_tests_;
     /// How the built-in command that is running will end.
     unsigned interruption_ = Flow::goes_on;
     /// Why the last stretch of code may or may not have jumped.

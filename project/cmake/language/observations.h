@@ -5,7 +5,7 @@
 /// Notes, while a project runs, what the CMake rules and the search for switches need to know.
 namespace cudagen::cmake {
 
-enum class VersionTest {
+enum class VersionTest : std::uint8_t {
     none,
     guards_block,
     /// The block stops an old CMake, so it guards all that follows.

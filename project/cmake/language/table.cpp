@@ -13,8 +13,7 @@ std::optional<Value> copy_of(const Value* value) { return value != nullptr ? std
 Table::Table(Journal& journal, Table* parent, const Table* fallback)
     : journal_(journal), parent_(parent), fallback_(fallback), born_(++journal.clock_) {}
 
-const Table::Slot* Table::slot_of(std::string_view name) const {
-    const Key key{name, StringHash()(name)};
+const Table::Slot* Table::slot_of(const Key& key) const {
     for (const Table* table = this; table != nullptr; table = table->parent_) {
         if (!table->hashes_[key.hash % hashes_.size()]) continue;
         if (const auto found = table->slots_.find(key); found != table->slots_.end() && found->second.bound)
@@ -24,8 +23,10 @@ const Table::Slot* Table::slot_of(std::string_view name) const {
 }
 
 const Value* Table::lookup(std::string_view name, bool with_fallback) const {
-    if (const Slot* slot = slot_of(name); slot != nullptr && slot->value) return &*slot->value;
-    return with_fallback && fallback_ != nullptr ? fallback_->lookup(name, false) : nullptr;
+    const Key key(name);
+    const Slot* slot = slot_of(key);
+    if ((slot == nullptr || !slot->value) && with_fallback && fallback_ != nullptr) slot = fallback_->slot_of(key);
+    return slot != nullptr && slot->value ? &*slot->value : nullptr;
 }
 
 const Text& Table::text(std::string_view name) const {
@@ -36,8 +37,8 @@ const Text& Table::text(std::string_view name) const {
 
 Table::Slot& Table::open(std::string_view name) {
     journal_.budget_.spend(1);
-    const Key key{name, StringHash()(name)};
-    auto found = slots_.find(key);
+    const Key key(name);
+    auto found = hashes_[key.hash % hashes_.size()] ? slots_.find(key) : slots_.end();
     if (found == slots_.end()) {
         journal_.budget_.spend(2);
         found = slots_.emplace(name, Slot{}).first;

@@ -43,7 +43,7 @@ public:
     /// Empty if it is not set.
     [[nodiscard]] const Text& text(std::string_view name) const;
     /// Whether the name was ever set or unset, here or in a parent.
-    [[nodiscard]] bool mentions(std::string_view name) const { return slot_of(name) != nullptr; }
+    [[nodiscard]] bool mentions(std::string_view name) const { return slot_of(Key(name)) != nullptr; }
     [[nodiscard]] bool has_own(std::string_view name) const { return slots_.contains(name); }
     [[nodiscard]] bool empty() const { return slots_.empty(); }
     [[nodiscard]] Table* parent() const { return parent_; }
@@ -73,6 +73,8 @@ private:
 
     /// A name that is hashed once for the whole chain of scopes.
     struct Key {
+        explicit Key(std::string_view text) : name(text), hash(StringHash()(text)) {}
+
         std::string_view name;
         std::size_t hash;
 
@@ -83,7 +85,7 @@ private:
         std::size_t operator()(const Key& key) const { return key.hash; }
     };
 
-    [[nodiscard]] const Slot* slot_of(std::string_view name) const;
+    [[nodiscard]] const Slot* slot_of(const Key& key) const;
     [[nodiscard]] const Value* lookup(std::string_view name, bool with_fallback) const;
     Slot& open(std::string_view name);
     void write(std::string_view name, std::optional<Value> value);
@@ -94,7 +96,7 @@ private:
     std::size_t born_;
     std::unordered_map<std::string, Slot, KeyHash, std::equal_to<>> slots_;
     /// A bit for the hash of each name, since a lookup mostly passes through several scopes that lack it.
-    std::bitset<512> hashes_;
+    std::bitset<1024> hashes_;
 };
 
 /// Records what is written inside a branch, to take it back and to merge it.

@@ -18,7 +18,7 @@ bool looks_like_package_result(std::string_view name) {
 
 bool Variables::may_be_set_elsewhere(std::string_view name) const {
     if (name.empty() || is_digit(name.front()) || name.starts_with("CMAKE_") || name.starts_with("ARGV")) return false;
-    if (!std::ranges::all_of(name, is_word_char) || current_->mentions(name)) return false;
+    if (!std::ranges::all_of(name, is_word_char)) return false;
     for (std::size_t end = name.find('_'); end != std::string_view::npos; end = name.find('_', end + 1))
         if (prefixes_.contains(to_upper(name.substr(0, end))) && looks_like_package_result(name))
             return !name.starts_with("CUDA_") || !assigned_.contains(name);
@@ -30,18 +30,28 @@ bool Variables::may_be_set_elsewhere(std::string_view name) const {
            std::ranges::any_of(packages_, starts_name);
 }
 
+// Not clear(), whose time depends on the largest size that the map ever had.
+void Variables::forget_judgements() { judged_ = NameMap<bool>(); }
+
 const Value* Variables::find(std::string_view name) {
     const Value* value = current_->find(name);
     if (value != nullptr || (exposure_.empty() && prefixes_.empty())) return value;
-    for (; indexed_scripts_ < scripts_.size(); ++indexed_scripts_)
-        assigned_.insert(scripts_[indexed_scripts_]->assigned.begin(), scripts_[indexed_scripts_]->assigned.end());
-    if (!may_be_set_elsewhere(name)) return nullptr;
-    return &unknowns_.try_emplace(std::string(name), Value{Text::unknown(name, {}), true}).first->second;
+    auto judged = judged_.find(name);
+    if (judged == judged_.end()) {
+        for (; indexed_scripts_ < scripts_.size(); ++indexed_scripts_)
+            assigned_.insert(scripts_[indexed_scripts_]->assigned.begin(), scripts_[indexed_scripts_]->assigned.end());
+        judged = judged_.emplace(name, may_be_set_elsewhere(name)).first;
+    }
+    if (!judged->second || current_->mentions(name)) return nullptr;
+    auto unknown = unknowns_.find(name);
+    if (unknown == unknowns_.end()) unknown = unknowns_.emplace(name, Value{Text::unknown(name, {}), true}).first;
+    return &unknown->second;
 }
 
 const Text& Variables::text(std::string_view name) {
+    static const Text none;
     const Value* value = find(name);
-    return value != nullptr ? value->text : current_->text(name);
+    return value != nullptr ? value->text : none;
 }
 
 Text Variables::environment_text(std::string_view name) const {
@@ -83,11 +93,20 @@ void Variables::set_cache_default(std::string_view name, Text value) {
 }
 
 void Variables::add_script(const ScriptFile& script) {
-    if (seen_scripts_.insert(&script).second) scripts_.push_back(&script);
+    if (!seen_scripts_.insert(&script).second) return;
+    scripts_.push_back(&script);
+    forget_judgements();
 }
 
 void Variables::expose_to(const std::string& cause) {
-    if (exposure_.empty()) exposure_ = cause;
+    if (!exposure_.empty()) return;
+    exposure_ = cause;
+    forget_judgements();
+}
+
+void Variables::expect_prefix(std::string_view prefix) {
+    prefixes_.insert(to_upper(prefix));
+    forget_judgements();
 }
 
 void Variables::expect_package(std::string_view name) {

@@ -46,11 +46,12 @@ public:
     /// Another package has made its targets and set its variables, whose names need not start with its own.
     void expect_package(std::string_view name);
     /// Variables that start with `PREFIX_` have been set, not all of which we know.
-    void expect_prefix(std::string_view prefix) { prefixes_.insert(to_upper(prefix)); }
+    void expect_prefix(std::string_view prefix);
     [[nodiscard]] const std::vector<std::string>& packages() const { return packages_; }
 
 private:
     [[nodiscard]] bool may_be_set_elsewhere(std::string_view name) const;
+    void forget_judgements();
 
     /// What is set before the top folder starts.
     Table initial_;
@@ -64,6 +65,8 @@ private:
     std::vector<std::string> packages_;
     /// In upper case.
     std::unordered_set<std::string> prefixes_;
+    /// The answers of may_be_set_elsewhere(), until what it depends on changes.
+    NameMap<bool> judged_;
     NameMap<Value> unknowns_;
 };
 

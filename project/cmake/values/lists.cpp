@@ -19,7 +19,10 @@ Text unescape_separators(const Text& entry) {
 std::size_t end_of_word(std::string_view line, std::size_t at, std::string_view separators) {
     char quote = 0;
     bool in_marker = false;
-    for (; at < line.size(); ++at) {
+    // Every separator is a blank or a `;`.
+    static constexpr CharacterSet ordinary(
+        [](char c) { return static_cast<unsigned char>(c) > ' ' && c != ';' && c != '\\' && c != '"' && c != '\''; });
+    for (; (at = ordinary.skip(line, at)) < line.size(); ++at) {
         const char c = line[at];
         if (c == marker_open || c == marker_close) in_marker = c == marker_open;
         else if (in_marker) continue;
@@ -83,10 +86,9 @@ Texts split_list(const Text& list, Empties empties) {
 }
 
 bool is_plain_list(std::string_view list) {
-    const auto is_empty_entry = [](char a, char b) { return a == ';' && b == ';'; };
     const auto has = [&](char part) { return list.find(part) != std::string_view::npos; };
     return !list.empty() && list.front() != ';' && list.back() != ';' && !has('\\') && !has('[') && !has(']') &&
-           std::ranges::adjacent_find(list, is_empty_entry) == list.end();
+           !contains(list, ";;");
 }
 
 Text join_list(std::span<const Text> entries, std::string_view separator) { return Text::join(entries, separator); }
@@ -104,6 +106,16 @@ Texts split_raw_words(const Text& line, std::string_view separators) {
         at = end;
     }
     return words;
+}
+
+std::size_t end_of_common_words(std::string_view one, std::string_view other) {
+    const auto common = static_cast<std::size_t>(std::ranges::mismatch(one, other).in1 - one.begin());
+    std::size_t end = 0;
+    for (std::size_t at = 0; (at = one.find_first_not_of(blanks, at)) < common;) {
+        at = end_of_word(one, at, blanks);
+        if (at < common) end = at;
+    }
+    return end;
 }
 
 Texts split_command_line(const Text& line, bool windows, std::string_view separators) {

@@ -44,6 +44,13 @@ std::optional<Text> merge_appended(const Text& one, const Text& other, std::stri
     return merged;
 }
 
+/// A loop may add to a long text in each round, so the start that both share counts as one word.
+Texts words_after(const Text& text, std::size_t common) {
+    Texts words = split_raw_words(text.substr(common));
+    if (common > 0) words.insert(words.begin(), text.substr(0, common));
+    return words;
+}
+
 } // namespace
 
 Item item_of(const Text& entry) {
@@ -78,9 +85,10 @@ Text merge_values(const Text& one, const Text& other, std::string_view cause) {
     const Texts a = split_list(one);
     const Texts b = split_list(other);
     if (a.size() != 1 || b.size() != 1) return merge_sequences(a, b, ";", cause);
-    const Texts words_a = split_raw_words(one);
-    const Texts words_b = split_raw_words(other);
-    if (words_a.size() != 1 || words_b.size() != 1) return merge_sequences(words_a, words_b, " ", cause);
+    const std::size_t common = end_of_common_words(one.str(), other.str());
+    const Texts words_a = words_after(one, common);
+    const Texts words_b = words_after(other, common);
+    if (common > 0 || words_a.size() != 1 || words_b.size() != 1) return merge_sequences(words_a, words_b, " ", cause);
     if (same_characters(item_of(one).text, item_of(other).text)) return one.known() ? other : one;
     return Text::unknown(cause, one.origin());
 }

@@ -84,8 +84,12 @@ void Function::read_definition(Tokens definition) {
     end = definition.back().end;
     for (std::size_t at = index_after(definition, 0); at + 1 < definition.size(); ++at) {
         const Token& token = definition[at];
+        const Token& next = definition[at + 1];
         if (token.is_name()) note_name(definition, at, *this);
-        else if (!token.is_any(")]") || !definition[at + 1].is("<<<")) continue;
+        // Only brackets that open have a partner ahead, and of those only `<<<` has no symbol.
+        const bool is_launched = next.partner > 0 && next.symbol == 0;
+        if (token.is_name() ? !is_launched && !next.is('(') && !next.is('<') : !is_launched || !token.is_any(")]"))
+            continue;
         if (const auto call = call_at(definition, at)) calls.push_back(*call);
     }
     calls.shrink_to_fit();

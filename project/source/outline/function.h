@@ -35,6 +35,9 @@ struct AxesRead {
 
 /// A definition or a declaration.
 struct Function {
+    /// The bits of `references`.
+    static constexpr std::size_t parameters_told_apart = 32;
+
     const Word* name = nullptr;
     /// Of the name.
     Span where;
@@ -69,7 +72,7 @@ struct Function {
 
     [[nodiscard]] bool runs_on_device() const { return space != Space::host; }
     [[nodiscard]] bool takes_reference(std::size_t parameter) const {
-        return parameter >= 32 || ((references >> parameter) & 1U) != 0;
+        return parameter >= parameters_told_apart || ((references >> parameter) & 1U) != 0;
     }
     [[nodiscard]] Span span_of(const Call& call) const { return {where.file, call.begin, call.end}; }
 

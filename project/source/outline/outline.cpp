@@ -44,7 +44,7 @@ std::uint32_t reference_parameters(Tokens parameters) {
     if (std::ranges::none_of(parameters, is_reference)) return 0;
     std::uint32_t references = 0;
     std::uint32_t bit = 1;
-    for (const Tokens parameter : split_list(parameters)) {
+    for (const Tokens parameter : split_list(parameters, Function::parameters_told_apart)) {
         if (std::ranges::any_of(parameter, is_reference) && !read_parameter(parameter).is_const) references |= bit;
         bit <<= 1U;
     }

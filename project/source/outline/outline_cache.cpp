@@ -40,27 +40,38 @@ std::vector<std::uint32_t> include_offsets(const ScannedFile& file) {
 
 } // namespace
 
-void OutlineCache::Variant::add_late_macros(std::span<const Word* const> all) {
+void OutlineCache::Variant::add_late_macros(std::span<const Word* const> all, WrittenCode& written) {
     if (all.size() <= late_macros) return;
     std::vector<std::uint32_t> names;
-    for (const Word* name : all.subspan(std::exchange(late_macros, all.size())))
+    bool may_be_written = false;
+    for (const Word* name : all.subspan(std::exchange(late_macros, all.size()))) {
         names.push_back(name->id);
+        may_be_written = may_be_written || written.may_have(name);
+    }
     std::ranges::sort(names);
     for (const Use& use : other_names)
         if (std::ranges::binary_search(names, use.name)) lookups.push_back({use});
+    std::vector<Token> tokens;
+    for (std::uint32_t i = 0; i < code.size() && may_be_written; ++i) {
+        written.read(code[i].piece, tokens);
+        std::vector<std::uint32_t> unseen = names;
+        for (const Token& token : tokens)
+            if (token.word->names_macro && std::erase(unseen, token.word->id) > 0)
+                lookups.push_back({{token.word->id, i}});
+    }
 }
 
-bool OutlineCache::Variant::fits(const ActiveParts& inclusion, PreprocessorMemory& unit) {
+bool OutlineCache::Variant::fits(const ActiveParts& inclusion, PreprocessorMemory& unit, WrittenCode& written) {
     if (!std::ranges::equal(code, inclusion.code)) return false;
-    add_late_macros(unit.late_macros);
+    add_late_macros(unit.late_macros, written);
     return std::ranges::all_of(lookups, [&](const Lookup& lookup) {
         const Binding binding = unit.macros.find(lookup.use.name, inclusion.times[lookup.use.code]);
         return binding.macro == lookup.macro && (binding.macro == nullptr || binding.exact == lookup.exact);
     });
 }
 
-OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, PreprocessorMemory& unit,
-                                                 Memory& memory) {
+OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, WrittenCode& written_code,
+                                                 PreprocessorMemory& unit, Memory& memory) {
     const SourceFile& file = inclusion.file->file;
     Variant variant{.code = {inclusion.code.begin(), inclusion.code.end()}, .late_macros = unit.late_macros.size()};
     Expander expander(unit.macros, store_.words);
@@ -71,10 +82,8 @@ OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, P
     std::size_t alternative_begin = 0;
     for (std::uint32_t i = 0; i < inclusion.code.size() && complete; ++i) {
         const ActiveCode& code = inclusion.code[i];
-        const Piece& piece = inclusion.file->pieces[code.piece];
         if (i == 0 || inclusion.code[i - 1].alternative != code.alternative) alternative_begin = tokens.size();
-        written.clear();
-        complete = lex(file.text().substr(0, piece.end), piece.begin, store_.words, written);
+        complete = written_code.read(code.piece, written);
         if (!code.certain)
             for (Token& token : written)
                 token.certain = false;
@@ -95,6 +104,7 @@ OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, P
         if (code.alternative != 0 && ends_branch) drop_if_unbalanced(tokens, alternative_begin);
     }
     variant.other_names.shrink_to_fit();
+    written_code.shrink_to_fit();
     if (!complete) tokens.clear();
     pair_brackets(tokens);
     Outline outline = Outline::read(file, tokens, include_offsets(*inclusion.file));
@@ -105,17 +115,22 @@ OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, P
     return variant;
 }
 
-const Outline* OutlineCache::outline_of(const ActiveParts& inclusion, PreprocessorMemory& unit, Memory& memory) {
+const Outline* OutlineCache::outline_of(const ActiveParts& inclusion, IfBusy if_busy, PreprocessorMemory& unit,
+                                        Memory& memory) {
     const std::size_t id = inclusion.file->id;
     if (id >= memory.variants.size()) memory.variants.resize((2 * id) + 1);
     if (memory.variants[id] == nullptr)
-        memory.variants[id] = variants_.get(inclusion.file, [] { return std::make_unique<Variants>(); }).get();
+        memory.variants[id] =
+            variants_.get(inclusion.file, [&] { return std::make_unique<Variants>(*inclusion.file, store_.words); })
+                .get();
     Variants& variants = *memory.variants[id];
+    std::unique_lock lock(variants.mutex, std::defer_lock);
+    if (if_busy == IfBusy::wait) lock.lock();
+    else if (!lock.try_lock()) return nullptr;
     store_.words.copy_late_macros(unit.late_macros);
-    const std::scoped_lock lock(variants.mutex);
     for (Variant& variant : variants.made)
-        if (variant.fits(inclusion, unit)) return variant.outline;
-    return variants.made.emplace_back(make_variant(inclusion, unit, memory)).outline;
+        if (variant.fits(inclusion, unit, variants.written)) return variant.outline;
+    return variants.made.emplace_back(make_variant(inclusion, variants.written, unit, memory)).outline;
 }
 
 } // namespace cudagen::source

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project/source/outline/outline_store.h"
+#include "project/source/outline/written_code.h"
 #include "project/source/preprocessor/preprocessor.h"
 
 #include <mutex>
@@ -24,8 +25,8 @@ public:
 
     explicit OutlineCache(OutlineStore& store) : store_(store) {}
 
-    /// `unit` holds the history of the unit that made the inclusion.
-    const Outline* outline_of(const ActiveParts& inclusion, PreprocessorMemory& unit, Memory& memory);
+    /// `unit` holds the history of the unit that made the inclusion. Null only for IfBusy::pass.
+    const Outline* outline_of(const ActiveParts& inclusion, IfBusy if_busy, PreprocessorMemory& unit, Memory& memory);
 
 private:
     /// A name in one piece of code.
@@ -43,20 +44,25 @@ private:
     struct Variant {
         std::vector<ActiveCode> code;
         std::vector<Lookup> lookups;
-        /// Few names are ever macros. These were none while there were `late_macros` late ones.
+        /// Few names are ever macros. These, which macros brought in, and all that are written and not among `lookups`,
+        /// were none while there were `late_macros` late ones.
         std::vector<Use> other_names;
         std::size_t late_macros = 0;
         const Outline* outline = nullptr;
 
-        void add_late_macros(std::span<const Word* const> all);
-        [[nodiscard]] bool fits(const ActiveParts& inclusion, PreprocessorMemory& unit);
+        void add_late_macros(std::span<const Word* const> all, WrittenCode& written);
+        [[nodiscard]] bool fits(const ActiveParts& inclusion, PreprocessorMemory& unit, WrittenCode& written);
     };
     struct Variants {
+        Variants(const ScannedFile& file, Words& words) : written(file, words) {}
+
         std::mutex mutex;
+        WrittenCode written;
         std::vector<Variant> made;
     };
 
-    Variant make_variant(const ActiveParts& inclusion, PreprocessorMemory& unit, Memory& memory);
+    Variant make_variant(const ActiveParts& inclusion, WrittenCode& written_code, PreprocessorMemory& unit,
+                         Memory& memory);
 
     OutlineStore& store_;
     OnceMap<const ScannedFile*, std::unique_ptr<Variants>> variants_;

@@ -20,6 +20,8 @@ std::vector<Token> Conditions::expanded(Tokens tokens) {
     result.reserve(tokens.size());
     expander_.expand(tokens, macros_.now(), result);
     // The log needs these too, since a file that is read later may define one.
+    for (const Token& token : tokens)
+        if (token.is_name()) macros_.find(token.word);
     for (const Word* name : expander_.take_names())
         macros_.find(name);
     pair_brackets(result);

@@ -11,6 +11,8 @@ namespace {
 constexpr int deepest_argument = 64;
 constexpr std::size_t longest_pasted_word = 1024;
 
+bool may_be_macro(const Token& token) { return token.word->names_macro; }
+
 /// A token of a macro's body, as it stands where the macro is used.
 Token placed_at(Token token, const Token& use) {
     token.begin = use.begin;
@@ -22,25 +24,17 @@ Token placed_at(Token token, const Token& use) {
 
 } // namespace
 
-/// Room for one use of a macro, which the next one takes over.
-struct Expander::Call {
-    /// From the opening parenthesis to the closing one.
-    std::vector<Token> taken;
-    /// The indices in `taken` of the parentheses and of the commas between the arguments.
-    std::vector<std::size_t> separators;
-    std::vector<Token> replacement;
-
-    /// Empty if too few were given.
-    [[nodiscard]] Tokens argument(std::size_t index) const {
-        if (index + 1 >= separators.size()) return {};
-        return Tokens(taken).subspan(separators[index] + 1, separators[index + 1] - separators[index] - 1);
-    }
-};
+Tokens Expander::Call::argument(std::size_t index) const {
+    if (index + 1 >= separators.size()) return {};
+    return Tokens(taken).subspan(separators[index] + 1, separators[index + 1] - separators[index] - 1);
+}
 
 /// The tokens still to be read: replacements first, then the rest of the text.
 class Expander::Input {
 public:
-    Input(Tokens text, std::vector<const Macro*>& active) : text_(text), active_(active) {}
+    /// `room` is empty, and is so again at the end.
+    Input(Tokens text, std::vector<Token>& room, std::vector<const Macro*>& active)
+        : text_(text), replacements_(room), active_(active) {}
 
     /// Null at the end.
     const Token* peek() {
@@ -100,7 +94,7 @@ private:
 
     Tokens text_;
     /// In reverse order.
-    std::vector<Token> replacements_;
+    std::vector<Token>& replacements_;
     std::vector<const Macro*>& active_;
 };
 
@@ -123,19 +117,18 @@ bool Expander::spend(std::size_t tokens) {
     return !gave_up_;
 }
 
-inline bool Expander::may_be_macro(const Token& token) {
-    if (!token.is_name()) return false;
-    const Word& word = *token.word;
-    if (word.id >= noted_.size()) noted_.resize((2 * std::size_t{word.id}) + 1);
-    if (!noted_[word.id]) {
-        names_.push_back(&word);
-        noted_[word.id] = true;
-    }
-    return word.names_macro.load(std::memory_order_relaxed);
+void Expander::note_name(const Word& name) {
+    if (name.id >= noted_.size()) noted_.resize((2 * std::size_t{name.id}) + 1);
+    if (noted_[name.id]) return;
+    names_.push_back(&name);
+    noted_[name.id] = true;
 }
 
 Binding Expander::binding_to_expand(const Token& token) {
-    if (!may_be_macro(token)) return {};
+    if (!token.is_name()) return {};
+    const bool names_macro = may_be_macro(token);
+    if (names_macro || token.from_macro) note_name(*token.word);
+    if (!names_macro) return {};
     const Binding binding = macros_.find(token.word, time_);
     if (binding.macro == nullptr || std::ranges::find(active_, binding.macro) != active_.end()) return {};
     gave_up_ = gave_up_ || active_.size() >= limits::nesting_depth;
@@ -144,11 +137,12 @@ Binding Expander::binding_to_expand(const Token& token) {
 
 void Expander::expand_all(Tokens tokens, std::vector<Token>& output, int depth) {
     gave_up_ = gave_up_ || depth > deepest_argument;
-    Input input(tokens, active_);
-    Call call;
+    if (calls_.size() == static_cast<std::size_t>(depth)) calls_.push_back(std::make_unique<Call>());
+    Call& call = *calls_[static_cast<std::size_t>(depth)];
+    Input input(tokens, call.unread, active_);
+    const auto needs_a_look = [](const Token& token) { return may_be_macro(token) || token.from_macro; };
     while (input.peek() != nullptr) {
-        if (const Tokens plain = input.take_text_until([&](const Token& token) { return may_be_macro(token); });
-            !plain.empty()) {
+        if (const Tokens plain = input.take_text_until(needs_a_look); !plain.empty()) {
             output.insert(output.end(), plain.begin(), plain.end());
             continue;
         }
@@ -200,11 +194,11 @@ void Expander::substitute(const Macro& macro, Call& call, const Token& use, int 
 void Expander::paste(std::vector<Token>& tokens, std::size_t right, const Token& use) {
     const std::string text = tokens[right - 1].word->text + tokens[right].word->text;
     gave_up_ = gave_up_ || text.size() > longest_pasted_word;
-    std::vector<Token> joined;
-    lex(text, 0, words_, joined);
+    pasted_.clear();
+    lex(text, 0, words_, pasted_);
     // What does not make one token stays apart, as in `, ## __VA_ARGS__`.
-    if (joined.size() != 1) return;
-    tokens[right - 1] = placed_at(joined.front(), use);
+    if (pasted_.size() != 1) return;
+    tokens[right - 1] = placed_at(pasted_.front(), use);
     tokens.erase(tokens.begin() + static_cast<std::ptrdiff_t>(right));
 }
 

@@ -3,6 +3,8 @@
 #include "project/source/preprocessor/macros.h"
 #include "project/source/preprocessor/mention.h"
 
+#include <memory>
+
 namespace cudagen::source {
 
 /// Expands macros, within a budget that all its calls share.
@@ -21,17 +23,29 @@ public:
     /// False once it has given up.
     bool spend(std::size_t tokens);
 
-    /// The names that were met since the last call, each once. Only those of macros were looked up in the table.
+    /// The macros that were named since the last call, and the other names that their bodies brought in, each once.
+    /// Only the macros were looked up in the table.
     const std::vector<const Word*>& take_names();
     std::vector<Gap> take_gaps() { return std::move(gaps_); }
 
 private:
     class Input;
-    struct Call;
+    /// Room for one use of a macro, which the next one takes over.
+    struct Call {
+        /// From the opening parenthesis to the closing one.
+        std::vector<Token> taken;
+        /// The indices in `taken` of the parentheses and of the commas between the arguments.
+        std::vector<std::size_t> separators;
+        std::vector<Token> replacement;
+        /// What is still to be read of the replacements so far, in reverse order.
+        std::vector<Token> unread;
+
+        /// Empty if too few were given.
+        [[nodiscard]] Tokens argument(std::size_t index) const;
+    };
 
     void expand_all(Tokens tokens, std::vector<Token>& output, int depth);
-    /// Notes the name for take_names().
-    bool may_be_macro(const Token& token);
+    void note_name(const Word& name);
     [[nodiscard]] Binding binding_to_expand(const Token& token);
     void substitute(const Macro& macro, Call& call, const Token& use, int depth);
     void paste(std::vector<Token>& tokens, std::size_t right, const Token& use);
@@ -41,6 +55,9 @@ private:
     MacroTable::Time time_ = 0;
     /// The macros whose replacements are being read; they are not expanded again.
     std::vector<const Macro*> active_;
+    /// One for each depth of arguments.
+    std::vector<std::unique_ptr<Call>> calls_;
+    std::vector<Token> pasted_;
     std::vector<const Word*> names_;
     std::vector<const Word*> taken_names_;
     /// By Word::id, whether it is in `names_`.

@@ -18,6 +18,15 @@ struct Conditional {
     std::uint32_t alternative = 0;
 };
 
+/// An inclusion that was passed over, since another thread had its file.
+struct Postponed {
+    const ScannedFile* file = nullptr;
+    /// An index into Preprocessed::files.
+    std::size_t place = 0;
+    std::vector<ActiveCode> code;
+    std::vector<MacroTable::Time> times;
+};
+
 class Preprocessor {
 public:
     Preprocessor(const Environment& environment, PreprocessorMemory& memory, Words& words, const Outliner& outliner)
@@ -33,9 +42,11 @@ public:
         std::vector<IncludedFile>& files = state_.result.files;
         const std::size_t own = files.size();
         run_file(source, true, false, nullptr);
+        for (const auto& [file, place, code, times] : postponed_)
+            files[place].outline = outliner_({file, code, times}, IfBusy::wait);
         // Forced includes may have used up the limits.
         if (own == files.size()) files.push_back({nullptr, false});
-        if (files[own].outline == nullptr) files[own].outline = outliner_({&source});
+        if (files[own].outline == nullptr) files[own].outline = outliner_({&source}, IfBusy::wait);
         const auto first = files.begin() + static_cast<std::ptrdiff_t>(own);
         std::rotate(files.begin(), first, first + 1);
         std::erase_if(files, [](const IncludedFile& file) { return file.outline == nullptr; });
@@ -67,11 +78,20 @@ private:
         run_pieces(file, certain && file.complete);
         conditionals_.resize(outer_conditionals);
         if (code_.size() > outer_code)
-            state_.result.files[entrance->files].outline =
-                outliner_({&file, std::span(code_).subspan(outer_code), std::span(times_).subspan(outer_code)});
+            outline({&file, std::span(code_).subspan(outer_code), std::span(times_).subspan(outer_code)},
+                    entrance->files);
         code_.resize(outer_code);
         times_.resize(outer_code);
         state_.leave(*entrance, recordings);
+    }
+
+    /// Threads meet the same headers in the same order. One that waited would follow the other all the way, idle.
+    void outline(const ActiveParts& parts, std::size_t place) {
+        state_.result.files[place].outline = outliner_(parts, IfBusy::pass);
+        if (state_.result.files[place].outline != nullptr) return;
+        postponed_.push_back(
+            {parts.file, place, {parts.code.begin(), parts.code.end()}, {parts.times.begin(), parts.times.end()}});
+        state_.forgo_recording();
     }
 
     void run_pieces(const ScannedFile& file, bool certain) {
@@ -185,6 +205,7 @@ private:
     /// The code met so far in the files that are open, and when it was met.
     std::vector<ActiveCode> code_;
     std::vector<MacroTable::Time> times_;
+    std::vector<Postponed> postponed_;
 };
 
 } // namespace

@@ -24,8 +24,11 @@ struct ActiveParts {
     std::span<const MacroTable::Time> times;
 };
 
-/// Called when a file ends, while the macros' history is at hand.
-using Outliner = std::function<const Outline*(const ActiveParts&)>;
+/// What to do about a file that another thread is outlining.
+enum class IfBusy : std::uint8_t { wait, pass };
+
+/// Called while the unit's history of macros is at hand. Null if it passed the file over.
+using Outliner = std::function<const Outline*(const ActiveParts&, IfBusy)>;
 
 /// Runs the directives of a source and of all that it includes. A header without code is left out, and one that is
 /// included twice may be there twice.

@@ -46,6 +46,8 @@ public:
     /// cl.exe looks here before the search path, which matters only where both have a file of that name.
     const ScannedFile* beside_includers(const Word* header);
 
+    /// Keeps the files that are open from being recorded.
+    void forgo_recording() { repeatable_ = false; }
     /// False if no recording fits.
     bool replay(Recordings::List& recordings);
     /// Nothing past a limit.

@@ -1,5 +1,6 @@
 #include "project/source/tokens/expression.h"
 
+#include "support/character_set.h"
 #include "support/strings.h"
 
 #include <algorithm>
@@ -135,15 +136,17 @@ std::optional<std::size_t> skip_template_arguments(Tokens tokens, std::size_t op
     std::size_t steps = 0;
     for (std::size_t at = open; at < tokens.size() && ++steps < longest_expression; at = index_after(tokens, at)) {
         const Token& token = tokens[at];
+        if (token.kind != Token::Kind::punctuation && depth > 0) continue;
+        static constexpr CharacterSet ends_search(";{})]?");
         if (token.is('<')) ++depth;
         else if (token.is('>') || token.is(">>")) depth -= static_cast<int>(token.text().size());
-        else if (token.is_any(";{})]?") || token.is("||")) break;
+        else if (ends_search(token.symbol) || token.is("||")) break;
         if (depth <= 0) return depth == 0 && at > open ? std::optional(at + 1) : std::nullopt;
     }
     return std::nullopt;
 }
 
-std::vector<Tokens> split_list(Tokens tokens) {
+std::vector<Tokens> split_list(Tokens tokens, std::size_t most) {
     std::vector<Tokens> parts;
     if (constexpr std::size_t usual_most = 8; !tokens.empty()) parts.reserve(usual_most);
     std::size_t begin = 0;
@@ -152,6 +155,7 @@ std::vector<Tokens> split_list(Tokens tokens) {
             at = skip_template_arguments(tokens, at).value_or(at + 1) - 1;
         } else if (tokens[at].is(',')) {
             parts.push_back(tokens.subspan(begin, at - begin));
+            if (parts.size() == most) return parts;
             begin = at + 1;
         }
     }

@@ -14,8 +14,8 @@ namespace cudagen::source {
 Tokens inside(Tokens tokens, std::size_t open);
 /// The index after the template arguments that open at `open`; nothing if that `<` cannot open any.
 std::optional<std::size_t> skip_template_arguments(Tokens tokens, std::size_t open);
-/// Splits at the commas outside brackets and template arguments.
-std::vector<Tokens> split_list(Tokens tokens);
+/// Splits at the commas outside brackets and template arguments. It leaves out the parts after the first `most`.
+std::vector<Tokens> split_list(Tokens tokens, std::size_t most = SIZE_MAX);
 
 Tokens without_parentheses(Tokens expression);
 /// Drops enclosing parentheses and casts.

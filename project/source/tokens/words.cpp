@@ -1,13 +1,12 @@
 #include "project/source/tokens/words.h"
 
 #include "support/strings.h"
+#include "support/text_ends.h"
 #include "toolkit/api.h"
 #include "toolkit/removed_api.h"
 
 #include <array>
 #include <atomic>
-#include <bit>
-#include <cstring>
 #include <deque>
 #include <mutex>
 #include <span>
@@ -36,85 +35,50 @@ constexpr auto reserved_words = std::to_array<WordsOfRole>({
     {Role::index_variable, "threadIdx blockIdx blockDim gridDim"},
 });
 
-template <class Number> std::uint64_t bytes_at(std::string_view text, std::size_t at) {
-    Number bytes = 0;
-    std::memcpy(&bytes, text.data() + at, sizeof bytes);
-    return bytes;
-}
-
-/// The size and the first and last bytes of a word, which are all of it up to a size of 16. Every name in every source
-/// is looked up, and these are quicker to hash and compare than its characters.
-struct Ends {
-    std::uint64_t first = 0;
-    std::uint64_t last = 0;
-    std::size_t size = 0;
-
-    explicit Ends(std::string_view text) : size(text.size()) {
-        if (size >= 8) read<std::uint64_t>(text);
-        else if (size >= 4) read<std::uint32_t>(text);
-        else if (size >= 2) read<std::uint16_t>(text);
-        else if (size == 1) read<std::uint8_t>(text);
-    }
-
-    template <class Number> void read(std::string_view text) {
-        first = bytes_at<Number>(text, 0);
-        last = bytes_at<Number>(text, size - sizeof(Number));
-    }
-
-    bool operator==(const Ends&) const = default;
-};
-
-/// The high bits are the good ones.
-inline std::uint64_t hash_of_word(std::string_view text, const Ends& ends) {
-    std::uint64_t hash = ends.size;
-    const auto mix = [&](std::uint64_t bytes) { hash = (std::rotl(hash, 23) ^ bytes) * 0x9E3779B97F4A7C15U; };
-    mix(ends.first);
-    for (std::size_t at = 8; at + 8 < text.size(); at += 8)
-        mix(bytes_at<std::uint64_t>(text, at));
-    mix(ends.last);
-    return hash;
-}
-
 } // namespace
 
 /// Nearly every token is a word seen before, so buckets are lists that only grow and are read without a lock.
 struct Words::State {
     struct Node {
-        Ends ends{""};
+        TextEnds ends{""};
         const Node* next = nullptr;
         Word word;
     };
 
-    static const Word* find(const Node* node, std::string_view text, const Ends& ends) {
+    explicit State(Numbered& by_number) : numbered(by_number) {}
+
+    static const Word* find(const Node* node, std::string_view text, const TextEnds& ends) {
         while (node != nullptr && (node->ends != ends || (ends.size > 16 && node->word.text != text)))
             node = node->next;
         return node != nullptr ? &node->word : nullptr;
     }
 
     const Word* intern(std::string_view text, Role role) {
-        const Ends ends(text);
-        auto& bucket = buckets[static_cast<std::size_t>(hash_of_word(text, ends) >> (64 - bucket_bits))];
+        const TextEnds ends(text);
+        auto& bucket = buckets[static_cast<std::size_t>(ends.hash(text) >> (64 - bucket_bits))];
         const Word* word = find(bucket.load(std::memory_order_acquire), text, ends);
         return word != nullptr ? word : add(text, role, bucket);
     }
 
     const Word* add(std::string_view text, Role role, std::atomic<const Node*>& bucket) {
         const std::scoped_lock lock(mutex);
-        if (const Word* word = find(bucket.load(), text, Ends(text))) return word;
+        if (const Word* word = find(bucket.load(), text, TextEnds(text))) return word;
         Node& node = nodes.emplace_back();
-        node.ends = Ends(text);
+        node.ends = TextEnds(text);
         node.word.text = text;
         node.word.id = static_cast<std::uint32_t>(nodes.size() - 1);
         node.word.role = is_runtime_function(text) ? Role::runtime_function : role;
         node.word.removed = find_removed_api(text);
         node.word.library = library_of_function(text);
         node.word.feature = find_device_feature(text);
+        if (node.word.id < numbered.size()) numbered[node.word.id] = &node.word;
         node.next = bucket.load();
         bucket.store(&node, std::memory_order_release);
         return &node.word;
     }
 
     static constexpr unsigned bucket_bits = 17;
+    Numbered& numbered;
     std::vector<std::atomic<const Node*>> buckets{std::size_t{1} << bucket_bits};
     std::mutex mutex;
     std::deque<Node> nodes;
@@ -123,7 +87,7 @@ struct Words::State {
     std::atomic<std::size_t> late_macro_count = 0;
 };
 
-Words::Words() : state_(std::make_unique<State>()) {
+Words::Words() : state_(std::make_unique<State>(*numbered_)) {
     for (const auto& [role, words] : reserved_words)
         for (const auto word : split_words(words))
             state_->intern(word, role);

@@ -65,12 +65,20 @@ public:
     /// The same for one character, as half of all tokens are.
     [[nodiscard]] const Word* letter(char c) const { return letters_[static_cast<unsigned char>(c)]; }
 
+    static constexpr unsigned numbered_bits = 20;
+    /// The word with that Word::id, which must fit in `numbered_bits`.
+    [[nodiscard]] const Word* numbered(std::uint32_t id) const { return (*numbered_)[id]; }
+
     void note_macro(const Word* name);
     /// Brings a copy of the list of late macros up to date: the words that got `names_macro` after `stands_in_code`.
     void copy_late_macros(std::vector<const Word*>& copy) const;
 
 private:
     struct State;
+    using Numbered = std::array<const Word*, std::size_t{1} << numbered_bits>;
+
+    /// Not initialised, so that only the part in use takes memory.
+    std::unique_ptr<Numbered> numbered_ = std::make_unique_for_overwrite<Numbered>();
     std::unique_ptr<State> state_;
     std::array<const Word*, 256> letters_{};
 };

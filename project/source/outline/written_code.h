@@ -1,0 +1,34 @@
+#pragma once
+
+#include "project/source/preprocessor/directives.h"
+#include "project/source/tokens/packed_tokens.h"
+
+#include <optional>
+
+namespace cudagen::source {
+
+/// The code of one file before its macros are expanded. Each piece is lexed once, when it is first asked for.
+class WrittenCode {
+public:
+    WrittenCode(const ScannedFile& file, Words& words);
+
+    /// Replaces the contents of `tokens`, and sets Word::stands_in_code for them. False if there are too many.
+    bool read(std::uint32_t piece, std::vector<Token>& tokens);
+    /// False only if no piece that was read has the word.
+    [[nodiscard]] bool may_have(const Word* word) const { return (word_bits_[slot_of(word)] & bit_of(word)) != 0; }
+    void shrink_to_fit() { packed_.shrink_to_fit(); }
+
+private:
+    [[nodiscard]] std::size_t slot_of(const Word* word) const { return (word->id / 64) & (word_bits_.size() - 1); }
+    static std::uint64_t bit_of(const Word* word) { return std::uint64_t{1} << (word->id % 64); }
+
+    const ScannedFile& file_;
+    Words& words_;
+    PackedTokens packed_;
+    /// By the index of the piece.
+    std::vector<std::optional<PackedTokens::Stretch>> stretches_;
+    /// Its size is a power of two.
+    std::vector<std::uint64_t> word_bits_;
+};
+
+} // namespace cudagen::source
