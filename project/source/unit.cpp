@@ -1,5 +1,7 @@
 #include "project/source/unit.h"
 
+#include "project/source/inquiry.h"
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -26,8 +28,13 @@ const OutlineSearch& Unit::search() const {
     return *search_;
 }
 
+const OutlineSearch& Unit::search_for(Outline::Table table, const Word* name) const {
+    Inquiry::note(table, name);
+    return search();
+}
+
 std::vector<FunctionInUnit> Unit::search_functions(Outline::Table table, const Word* name) const {
-    const auto matches = search().find(table, name);
+    const auto matches = search_for(table, name).find(table, name);
     std::vector<FunctionInUnit> found;
     found.reserve(matches.size());
     for (const auto& [position, index] : matches) {
@@ -61,14 +68,16 @@ std::vector<FunctionInUnit> Unit::callers_of(const Word* name) const {
 }
 
 std::vector<const Global*> Unit::globals_named(const Word* name) const {
+    constexpr auto table = Outline::Table::globals;
     std::vector<const Global*> found;
-    for (const auto& [position, index] : search().find(Outline::Table::globals, name))
+    for (const auto& [position, index] : search_for(table, name).find(table, name))
         found.push_back(&files[position].outline->globals[index]);
     return found;
 }
 
 bool Unit::declares(const Word* name) const {
-    return search().has(Outline::Table::functions, name) || search().has(Outline::Table::globals, name);
+    const auto has = [&](Outline::Table table) { return search_for(table, name).has(table, name); };
+    return has(Outline::Table::functions) || has(Outline::Table::globals);
 }
 
 bool Unit::is_reached(const FunctionInUnit& function, FunctionTest is_start) const {
@@ -82,7 +91,9 @@ bool Unit::is_reached(const FunctionInUnit& function, FunctionTest is_start) con
         const FunctionInUnit callee = pending[next];
         if (is_start(*callee.function)) return true;
         // A name does not tell which overload, or whose member, is called.
-        if (callee->is_member || search().count_definitions(callee->name, 2) != 1) continue;
+        if (callee->is_member ||
+            search_for(Outline::Table::functions, callee->name).count_definitions(callee->name, 2) != 1)
+            continue;
         for (const FunctionInUnit& caller : callers_of(callee->name))
             if (caller.function != function.function && certainly_calls(caller, callee->name) &&
                 seen.insert(caller.function).second)

@@ -53,7 +53,11 @@ struct Unit : Preprocessed {
     template <auto analyse> [[nodiscard]] const auto& analysis() const { return analyses_.of<analyse>(*this); }
 
 private:
+    friend class Inquiry;
+
     [[nodiscard]] const OutlineSearch& search() const;
+    /// The same, for a look-up that an Inquiry has to know of.
+    [[nodiscard]] const OutlineSearch& search_for(Outline::Table table, const Word* name) const;
     [[nodiscard]] std::vector<FunctionInUnit> search_functions(Outline::Table table, const Word* name) const;
 
     mutable std::once_flag search_made_;

@@ -8,6 +8,7 @@ namespace cudagen::source {
 namespace {
 
 constexpr std::size_t work_budget = 200'000;
+constexpr std::size_t work_of_a_look_up = 8;
 constexpr int deepest_definition = 8;
 
 /// `long`, `size_t` and pointers are left out, since they differ between platforms.
@@ -132,7 +133,7 @@ const Variable* Scope::variable_at(const Token* token) const {
         // In a member function the name may be a member's.
         if (token[-1].selects_member() || token[-1].is("::") || function->is_member) return nullptr;
     }
-    const auto globals = spend(unit.files.size()) ? unit.globals_named(token->word) : std::vector<const Global*>{};
+    const auto globals = spend(work_of_a_look_up) ? unit.globals_named(token->word) : std::vector<const Global*>{};
     return globals.size() == 1 && !globals.front()->variable.is_alias ? &globals.front()->variable : nullptr;
 }
 
@@ -144,7 +145,7 @@ const Variable* Scope::variable_of(Tokens expression) const {
 bool Scope::may_change(const ArgumentPlace& place) const {
     if (takes_values(*place.call)) return false;
     const auto callees = unit.functions_named(place.call->name);
-    return !spend(unit.files.size()) || callees.empty() ||
+    return !spend(work_of_a_look_up) || callees.empty() ||
            std::ranges::any_of(callees,
                                [&](const FunctionInUnit& callee) { return callee->takes_reference(place.index); });
 }

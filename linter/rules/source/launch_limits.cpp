@@ -31,22 +31,6 @@ struct Shape {
     std::string kernel;
 };
 
-std::vector<Shape> constant_shapes(const Unit& unit) {
-    std::vector<Shape> shapes;
-    for_each_scope(unit, launches, [&](const Scope& scope) {
-        for (const Call* launch : launches_of(scope)) {
-            const auto configuration = scope.configuration_of(*launch);
-            for (std::size_t i = 0; i < 2 && i < configuration.size(); ++i) {
-                const auto extent = [&](std::string_view axis) { return axis_of(scope, configuration[i], axis).value; };
-                const std::array extents{extent("x"), extent("y"), extent("z")};
-                if (extents != std::array<Integer, 3>{})
-                    shapes.push_back({i == 1, extents, scope.span_of(configuration[i]), launch->name->text});
-            }
-        }
-    });
-    return shapes;
-}
-
 /// Completes "the block of KERNEL …"; empty if it is within the limits.
 std::string excess_of(const Shape& shape, const Limits& limits) {
     const std::string_view things = shape.is_block ? "threads" : "blocks";
@@ -61,6 +45,19 @@ std::string excess_of(const Shape& shape, const Limits& limits) {
         if (const std::int64_t limit = (shape.is_block ? limits.block : limits.grid)[i]; shape.extents[i] > limit)
             return fmt::format("has {} {} along {}; the limit is {}", *shape.extents[i], things, "xyz"[i], limit);
     return {};
+}
+
+/// Those that some GPU refuses.
+void add_doubtful_shapes(const Scope& scope, std::vector<Shape>& shapes) {
+    for (const Call* launch : launches_of(scope)) {
+        const auto configuration = scope.configuration_of(*launch);
+        for (std::size_t i = 0; i < 2 && i < configuration.size(); ++i) {
+            const auto extent = [&](std::string_view axis) { return axis_of(scope, configuration[i], axis).value; };
+            Shape shape{
+                i == 1, {extent("x"), extent("y"), extent("z")}, scope.span_of(configuration[i]), launch->name->text};
+            if (!excess_of(shape, limits_of(0)).empty()) shapes.push_back(std::move(shape));
+        }
+    }
 }
 
 void check_shape(RuleContext& context, const Shape& shape, const Architectures& architectures) {
@@ -89,7 +86,8 @@ void check_shape(RuleContext& context, const Shape& shape, const Architectures& 
 void check(RuleContext& context) {
     for (const TargetSource& compiled : context.cuda_sources())
         if (compiled.source.code)
-            for (const Shape& shape : compiled.source.code->analysis<constant_shapes>())
+            for (const Shape& shape :
+                 compiled.source.code->analysis<found_in_functions<Shape, launches, add_doubtful_shapes>>())
                 check_shape(context, shape, compiled.options.architectures);
 }
 

@@ -162,12 +162,12 @@ void observe_option_on(Interpreter& interpreter, std::string_view name) {
 
 void observe_assignment(Interpreter& interpreter, const Call& call, std::size_t name_index) {
     const Text& name = call.text(name_index);
-    if (!contains(name.str(), "CUDA_")) return;
+    const bool is_cmakes = name.str().starts_with("CMAKE_");
+    if (is_cmakes ? !contains(name.str(), "CUDA_") : !only_find_cuda_reads(name.str())) return;
     const auto values = Keywords(call.from(name_index + 1), {"CACHE", "PARENT_SCOPE"}).leading();
-    if (name.str().starts_with("CMAKE_")) observe_setting(interpreter, name, values);
+    if (is_cmakes) return observe_setting(interpreter, name, values);
     const auto says_something = [](const Text& value) { return !is_false_constant(trim(value.str())); };
-    if (!interpreter.is_certain() || !only_find_cuda_reads(name.str()) || std::ranges::none_of(values, says_something))
-        return;
+    if (!interpreter.is_certain() || std::ranges::none_of(values, says_something)) return;
     const bool one_string = call.command.name != "list" && values.size() == 1 && !contains(values[0].str(), ";");
     interpreter.facts.find_cuda_variables.push_back({name.str(), name.origin(), one_string});
 }

@@ -1,5 +1,6 @@
 #include "project/cmake/syntax/script.h"
 
+#include "support/character_set.h"
 #include "support/error.h"
 #include "support/limits.h"
 #include "support/strings.h"
@@ -132,7 +133,9 @@ private:
 
     Argument::Kind add(Argument::Kind kind, std::size_t begin, std::string_view text) {
         count_word();
-        const bool literal = text.find_first_of(kind == Argument::Kind::bracket ? "\r" : "$\\\r") == no_match;
+        static constexpr CharacterSet plain([](char c) { return c != '$' && c != '\\' && c != '\r'; });
+        const bool literal =
+            kind == Argument::Kind::bracket ? !contains(text, "\r") : plain.skip(text, 0) == text.size();
         arguments_.push_back({kind, literal, file_.span(begin, at_), text});
         return kind;
     }
