@@ -22,6 +22,8 @@ target_compile_definitions(cudagen_support PRIVATE
   CUDAGEN_VERSION_PATCH=${PROJECT_VERSION_PATCH})
 cudagen_library(toolkit PUBLIC cudagen_support)
 cudagen_library(project COLD project/edit PUBLIC cudagen_toolkit PRIVATE cudagen::tinyxml2)
+# GCC stops inlining once a file has grown by a share, which a unity batch reaches before its hottest loops.
+target_compile_options(cudagen_project PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=150>)
 cudagen_library(machine COLD machine PUBLIC cudagen_toolkit PRIVATE ${CMAKE_DL_LIBS})
 cudagen_library(linter PUBLIC cudagen_project PRIVATE cudagen::toml)
 cudagen_library(generator COLD generator PUBLIC cudagen_project)

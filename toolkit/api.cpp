@@ -41,6 +41,7 @@ constexpr std::string_view toolkit_headers =
     "cublas_v2.h cuda.h cudaD3D9.h cudaD3D10.h cudaD3D11.h cudaEGL.h cudaGL.h cudaProfiler.h cudaTypedefs.h "
     "cuda_bf16.h cuda_d3d9_interop.h cuda_d3d10_interop.h cuda_d3d11_interop.h cuda_device_runtime_api.h "
     "cuda_egl_interop.h cuda_fp16.h cuda_fp8.h cuda_gl_interop.h cuda_occupancy.h cuda_pipeline.h "
+    "cuda_bf16.hpp cuda_fp16.hpp cuda_fp4.h cuda_fp6.h "
     "cuda_profiler_api.h cuda_runtime.h cuda_runtime_api.h cuda_surface_types.h cuda_texture_types.h cufft.h "
     "cufftXt.h cufftw.h curand.h curand_kernel.h cusolverDn.h cusolverRf.h cusolverSp.h cusparse.h cusparse_v2.h "
     "device_atomic_functions.h device_functions.h device_launch_parameters.h device_types.h driver_functions.h "

@@ -87,11 +87,13 @@ std::vector<Suppression> suppressions_in(const SourceFile& file) {
     std::vector<Suppression> found;
     std::optional<Statements> statements;
     Span next_statement;
-    // Every source is searched, and most are full of the marker's first letter.
-    static const std::boyer_moore_horspool_searcher searcher(marker.begin(), marker.end());
     const auto next_marker = [&](std::size_t from) {
-        const std::string_view rest = text.substr(from);
-        return from + static_cast<std::size_t>(searcher(rest.begin(), rest.end()).first - rest.begin());
+        // Every source is searched, and most are full of the marker's first letters.
+        constexpr std::size_t rare_letter = marker.find('g');
+        for (std::size_t at = from + rare_letter; (at = text.find(marker[rare_letter], at)) != std::string_view::npos;
+             ++at)
+            if (text.substr(at - rare_letter).starts_with(marker)) return at - rare_letter;
+        return text.size();
     };
     for (std::size_t at = next_marker(0); at < text.size(); at = next_marker(at)) {
         const Span line = file.span_of(file.line_at(at));

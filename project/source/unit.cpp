@@ -48,8 +48,9 @@ std::vector<FunctionInUnit> Unit::notable_functions(FunctionTest wanted) const {
     const OutlineStore::Selection& selection = store->notable_functions(wanted);
     std::vector<FunctionInUnit> found;
     for (const std::uint32_t id : analysis<outlines_with_notable_functions>())
-        for (const Function* function : selection[id])
-            found.push_back({this, &store->outlines()[id], function});
+        if (selection.any[id])
+            for (const Function* function : selection.functions[id])
+                found.push_back({this, &store->outlines()[id], function});
     return found;
 }
 

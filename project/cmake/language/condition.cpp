@@ -167,7 +167,8 @@ private:
         if (term.outcome) return truth(*term.outcome);
         const std::string& word = term.text.str();
         if (!term.text.known()) return unknown(term.text);
-        if (is_true_constant(word) || is_false_constant(word)) return truth(is_true_constant(word));
+        if (is_true_constant(word)) return Truth::yes;
+        if (is_false_constant(word)) return Truth::no;
         if (const auto number = may_be_number(word) ? leading_number(word, true) : std::nullopt)
             return truth(*number != 0);
         if (term.quoted) return Truth::no;

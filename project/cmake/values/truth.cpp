@@ -8,6 +8,8 @@
 namespace cudagen::cmake {
 namespace {
 
+constexpr std::size_t longest_constant = std::string_view("IGNORE").size();
+
 /// Takes one number off a version, and returns it without its leading zeros.
 std::string_view take_component(std::string_view& version) {
     const std::size_t end = std::min(version.find_first_not_of("0123456789"), version.size());
@@ -20,11 +22,13 @@ std::string_view take_component(std::string_view& version) {
 
 } // namespace
 
-bool is_true_constant(std::string_view text) { return is_one_of_ignoring_case(text, {"1", "ON", "YES", "TRUE", "Y"}); }
+bool is_true_constant(std::string_view text) {
+    return text.size() <= longest_constant && is_one_of_ignoring_case(text, {"1", "ON", "YES", "TRUE", "Y"});
+}
 
 bool is_false_constant(std::string_view text) {
-    return is_one_of_ignoring_case(text, {"", "0", "OFF", "NO", "FALSE", "N", "IGNORE"}) || text == "NOTFOUND" ||
-           text.ends_with("-NOTFOUND");
+    if (text.size() > longest_constant) return text == "NOTFOUND" || text.ends_with("-NOTFOUND");
+    return is_one_of_ignoring_case(text, {"", "0", "OFF", "NO", "FALSE", "N", "IGNORE"});
 }
 
 Truth truth_of(std::string_view value) {

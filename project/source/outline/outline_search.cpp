@@ -17,8 +17,11 @@ std::size_t OutlineSearch::slot_of(std::uint32_t id) const {
 void OutlineSearch::fill_slots() {
     if (constexpr std::size_t few = 24; ids_.size() <= few) return;
     slots_.resize(std::bit_ceil(2 * ids_.size()));
-    for (std::uint32_t position = 0; position < ids_.size(); ++position)
+    remainders_.resize(4 * slots_.size());
+    for (std::uint32_t position = 0; position < ids_.size(); ++position) {
         slots_[slot_of(ids_[position])] = position + 1;
+        remainders_[ids_[position] & (remainders_.size() - 1)] = true;
+    }
 }
 
 template <class Visit> bool OutlineSearch::any_outline(Outline::Table table, const Word* name, Visit visit) const {
@@ -26,6 +29,7 @@ template <class Visit> bool OutlineSearch::any_outline(Outline::Table table, con
     if (!slots_.empty()) {
         if (const auto namings = store_->namings(table, name); namings.size() < probes_per_search * ids_.size())
             return std::ranges::any_of(namings, [&](const OutlineStore::Naming& naming) {
+                if (!remainders_[naming.outline & (remainders_.size() - 1)]) return false;
                 const std::uint32_t found = slots_[slot_of(naming.outline)];
                 return found != 0 && visit(found - 1, store_->keys_at(table, naming));
             });

@@ -41,6 +41,8 @@ private:
     std::vector<std::uint32_t> ids_;
     /// A hash table from ids to 1 + their positions, where 0 is a free slot. Empty for a short list.
     std::vector<std::uint32_t> slots_;
+    /// A bit for the remainder of each id, which spares most look-ups the table.
+    std::vector<bool> remainders_;
 };
 
 } // namespace cudagen::source

@@ -49,10 +49,13 @@ std::span<const Outline::Key> OutlineStore::keys_at(Outline::Table table, const 
 
 const OutlineStore::Selection& OutlineStore::notable_functions(FunctionTest wanted) const {
     return selections_.get(wanted, [&] {
-        Selection selection(outlines_.size());
-        for (const Outline& outline : outlines_)
+        Selection selection;
+        for (const Outline& outline : outlines_) {
+            std::vector<const Function*>& functions = selection.functions.emplace_back();
             for (const std::uint32_t index : outline.notable)
-                if (wanted(outline.functions[index])) selection[outline.id].push_back(&outline.functions[index]);
+                if (wanted(outline.functions[index])) functions.push_back(&outline.functions[index]);
+            selection.any.push_back(!functions.empty());
+        }
         return selection;
     });
 }

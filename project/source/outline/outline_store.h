@@ -20,8 +20,12 @@ public:
 
     /// In no fixed order.
     [[nodiscard]] const std::deque<Outline>& outlines() const { return outlines_; }
-    /// By Outline::id.
-    using Selection = std::vector<std::vector<const Function*>>;
+    /// Both are by Outline::id.
+    struct Selection {
+        /// Whether there are any. Most outlines have none, and this is small enough to stay in the processor's cache.
+        std::vector<bool> any;
+        std::vector<std::vector<const Function*>> functions;
+    };
     /// Those of each Outline::notable that are wanted. A header's are tested once, not once for each unit.
     [[nodiscard]] const Selection& notable_functions(FunctionTest wanted) const;
     /// The result of `analyse(*this)`, which is worked out once.

@@ -10,7 +10,8 @@ namespace cudagen::source {
 bool is_system_header(std::string_view name) {
     static const auto names = [] {
         const auto words = split_words(
-            "assert complex conio crtdbg ctype direct dirent dlfcn emmintrin errno execinfo fcntl fenv float getopt "
+            "assert complex conio cpuid crtdbg ctype direct dirent dlfcn emmintrin errno execinfo fcntl fenv float "
+            "getopt "
             "immintrin intrin inttypes io iso646 libgen limits locale malloc math memory mmsystem omp process pthread "
             "sched sdkddkver semaphore setjmp shellapi shlobj shlwapi signal smmintrin stdarg stdbool stddef stdint "
             "stdio stdlib string strings strsafe syslog tchar termios time unistd wchar wctype winbase windows "
@@ -21,7 +22,7 @@ bool is_system_header(std::string_view name) {
         if (name.starts_with(folder)) return true;
     if (iends_with(name, ".h")) return names.contains(name.substr(0, name.size() - 2));
     // The C++ library's headers are bare lower-case names.
-    return name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string_view::npos;
+    return name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string_view::npos || name == "ciso646";
 }
 
 const ScannedFile* ScannedFiles::find(const std::string& path) {
