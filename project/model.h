@@ -59,8 +59,6 @@ struct Source {
     std::shared_ptr<const source::Unit> code;
     /// From `#pragma comment(lib)` in the file and in what it includes.
     List pragma_libraries;
-    /// A certain call of the CUDA runtime; a null span if there is none.
-    Span runtime_call;
 };
 
 enum class TargetKind {

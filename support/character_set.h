@@ -27,6 +27,15 @@ public:
         return at;
     }
 
+    /// The same, but quicker where runs are long.
+    [[nodiscard]] constexpr std::size_t skip_many(std::string_view text, std::size_t at) const {
+        constexpr std::size_t stride = 4;
+        const auto count = [&](std::size_t ahead) { return static_cast<std::size_t>((*this)(text[at + ahead])); };
+        while (at + stride <= text.size() && count(0) + count(1) + count(2) + count(3) == stride)
+            at += stride;
+        return skip(text, at);
+    }
+
 private:
     std::array<bool, 256> members_{};
 };

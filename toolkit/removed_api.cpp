@@ -1,4 +1,5 @@
 #include "toolkit/removed_api.h"
+#include "support/strings.h"
 
 #include <array>
 #include <unordered_map>
@@ -107,7 +108,7 @@ std::span<const RemovedApi> removed_apis() { return removed_api_table; }
 
 const RemovedApi* find_removed_api(std::string_view name) {
     static const auto by_name = [] {
-        std::unordered_map<std::string_view, const RemovedApi*> index;
+        std::unordered_map<std::string_view, const RemovedApi*, StringHash> index;
         for (const RemovedApi& api : removed_apis())
             index.emplace(api.name, &api);
         return index;

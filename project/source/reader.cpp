@@ -57,13 +57,6 @@ std::vector<SourceToRead> sources_to_read(Workspace& workspace) {
     return sources;
 }
 
-Span first_runtime_call(const Unit& unit) {
-    Span first;
-    unit.for_each_toolkit_call([&](const Word& name) { return !first && name.role == Role::runtime_function; },
-                               [&](const Function& function, const Call& call) { first = function.span_of(call); });
-    return first;
-}
-
 void record(std::shared_ptr<const Unit> unit, Source& source) {
     for (const Mention& library : unit->libraries) {
         if (library.name.empty()) source.pragma_libraries.open("a macro in a #pragma comment");
@@ -122,10 +115,6 @@ void read_sources(const ReadOptions& options, FileCache& files, Workspace& works
     UnitReader reader(files);
     prepare(sources, reader, options.jobs);
     read_units(sources, reader, options.jobs);
-    parallel_for(sources.size(), options.jobs, [&](std::size_t i) {
-        if (Source& source = *sources[i].source; source.code)
-            source.runtime_call = source.code->analysis<first_runtime_call>();
-    });
     for (const auto& project : workspace.projects)
         for (Configuration& configuration : project->configurations)
             note_files_past_limits(*project, configuration);

@@ -1,5 +1,6 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/context.h"
+#include "project/source/unit.h"
 #include "support/strings.h"
 #include "toolkit/libraries.h"
 
@@ -10,12 +11,25 @@
 namespace cudagen::rules::missing_cudart {
 namespace {
 
+Span first_runtime_call(const source::Unit& unit) {
+    Span first;
+    unit.for_each_toolkit_call(
+        [&](const source::Word& name) { return !first && name.role == source::Role::runtime_function; },
+        [&](const source::Function& function, const source::Call& call) { first = function.span_of(call); });
+    return first;
+}
+
+/// A certain one; a null span if there is none.
+Span runtime_call_in(const LinkedObject& object) {
+    return object.source->code ? object.source->code->analysis<first_runtime_call>() : Span{};
+}
+
 /// The first object that needs the runtime. CUDA objects come first, since every one of them does.
 const LinkedObject* runtime_user(const LinkInputs& inputs) {
     auto user = std::ranges::find_if(inputs.objects, &LinkedObject::is_cuda);
     if (user == inputs.objects.end())
         user = std::ranges::find_if(
-            inputs.objects, [](const LinkedObject& object) { return static_cast<bool>(object.source->runtime_call); });
+            inputs.objects, [](const LinkedObject& object) { return static_cast<bool>(runtime_call_in(object)); });
     return user == inputs.objects.end() ? nullptr : &*user;
 }
 
@@ -67,7 +81,7 @@ void report(RuleContext& context, const Target& target, const LinkedObject& user
             .advise(context.project.build_system == BuildSystem::cmake
                         ? "link CUDA::" + runtime
                         : fmt::format("add {}.lib to the linker's AdditionalDependencies", runtime))
-            .relate(user.is_cuda() ? Span{} : user.source->runtime_call, "the runtime is called")
+            .relate(user.is_cuda() ? Span{} : runtime_call_in(user), "the runtime is called")
             .fix({.action = Intent::Action::append,
                   .subject = Intent::Subject::libraries,
                   .value = runtime,

@@ -151,20 +151,31 @@ std::vector<UncheckedLaunch> unchecked_within(const Unit& unit) {
     return unchecked;
 }
 
+bool has_same_edits(const Fault& one, const Fault& other) {
+    return std::ranges::equal(one.edits, other.edits, {}, &Intent::value, &Intent::value);
+}
+
 void check(RuleContext& context) {
+    // A launch in a header comes up again with each source that includes it.
+    std::unordered_map<const Call*, const Fault*> reported;
     const Target* target = nullptr;
     std::optional<Program> program;
     std::optional<CheckSearch<Program>> search;
     for (const TargetSource& compiled : compiled_sources(context)) {
         if (compiled.source.compiler != Compiler::nvcc) continue;
         for (const auto& [function, launch, fault] : compiled.source.code->analysis<unchecked_within>()) {
+            if (const auto earlier = reported.find(launch);
+                earlier != reported.end() && has_same_edits(*earlier->second, fault))
+                continue;
             if (target != &compiled.target) {
                 target = &compiled.target;
                 search.emplace(program.emplace(*target), *function.unit->store);
                 if (target->kind != TargetKind::executable && context.project.build_system != BuildSystem::lone_file)
                     program->add_users_of(*target, context.workspace);
             }
-            if (!search->follows(function, *launch)) report(context, fault);
+            if (search->follows(function, *launch)) continue;
+            report(context, fault);
+            reported[launch] = &fault;
         }
     }
 }

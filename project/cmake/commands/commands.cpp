@@ -34,7 +34,7 @@ const CommandTable& all_commands() {
     static const CommandTable commands = [] {
         CommandTable table;
         for (const std::string_view name : split_words(irrelevant_commands))
-            table[name] = [](Interpreter&, const Call&) {};
+            table[name] = nullptr;
         for (const auto add :
              {add_variable_commands, add_list_commands, add_string_commands, add_path_commands, add_file_commands,
               add_script_commands, add_target_commands, add_property_commands, add_probe_commands,

@@ -119,7 +119,9 @@ void run_set_property(Interpreter& interpreter, const Call& call) {
         if (Directory* directory = directory_at(interpreter, keywords.leading().empty() ? "" : call[1]))
             change(directory->properties, name);
     } else if (call[0] == "TARGET") {
-        observe_setting(interpreter, call.text(name_at), split_list(value));
+        const auto is_list = [](const Text& each) { return contains(each.str(), ";"); };
+        if (std::ranges::none_of(values, is_list)) observe_setting(interpreter, call.text(name_at), values);
+        else observe_setting(interpreter, call.text(name_at), split_list(value));
         for (const Text& target : keywords.leading())
             change_target(interpreter, target, [&](DeclaredTarget& found) { change(found.properties, name); });
     } else if (call[0] == "CACHE" && name == "VALUE") {

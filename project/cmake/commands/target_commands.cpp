@@ -186,10 +186,11 @@ Text record_custom_command(Interpreter& interpreter, const Keywords& keywords) {
     const Directory& directory = interpreter.directory();
     Text lines;
     for (const auto& [keyword, values] : keywords.sections()) {
+        const bool names_outputs = keyword == "OUTPUT" || keyword == "BYPRODUCTS";
         for (const Text& value : values) {
+            if (!names_outputs && !contains(value.str(), ".cu")) continue;
             const std::string path = item_of(value).text.str();
-            if (keyword == "OUTPUT" || keyword == "BYPRODUCTS")
-                interpreter.build.custom_outputs.insert(paths::resolve(directory.binary, path));
+            if (names_outputs) interpreter.build.custom_outputs.insert(paths::resolve(directory.binary, path));
             else if (path.ends_with(".cu") && is_one_of(keyword, {"", "COMMAND", "MAIN_DEPENDENCY", "DEPENDS"}))
                 interpreter.build.custom_inputs.insert(paths::resolve(directory.source, path));
         }

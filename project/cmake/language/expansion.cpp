@@ -175,7 +175,7 @@ Text configure_text(Interpreter& interpreter, const Text& text, const Call& call
     static constexpr CharacterSet no_at_or_dollar([](char c) { return c != '@' && c != '$'; });
     Text configured;
     std::size_t done = 0;
-    for (std::size_t at = 0; (at = (at_only ? no_at : no_at_or_dollar).skip(chars, at)) < chars.size();) {
+    for (std::size_t at = 0; (at = (at_only ? no_at : no_at_or_dollar).skip_many(chars, at)) < chars.size();) {
         const bool braced = chars[at] == '$';
         const std::size_t begin = at + (braced ? 2 : 1);
         std::size_t end = begin;

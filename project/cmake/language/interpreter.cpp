@@ -167,33 +167,40 @@ Call Interpreter::evaluate_arguments(const Command& command) {
     return call;
 }
 
+template <class MakeCall> Interpreter::Flow Interpreter::run_named(const std::string& name, MakeCall make_call) {
+    if (const auto routines = routine_names_.find(name); !routines.candidates.empty())
+        return call_candidates(routines.candidates, make_call());
+    // A command that the project has replaced stays available with an underscore before it.
+    const auto built_in = commands_.find(std::string_view(name).substr(name.starts_with('_') ? 1 : 0));
+    interruption_ = Flow::goes_on;
+    if (built_in != commands_.end()) {
+        if (built_in->second != nullptr) built_in->second(*this, make_call());
+        return {std::exchange(interruption_, Flow::goes_on)};
+    }
+    if (name == "return") return run_return(make_call());
+    if (name == "break") return {Flow::breaks};
+    if (name == "continue") return {Flow::continues};
+    unknown_command_(*this, make_call());
+    return {std::exchange(interruption_, Flow::goes_on)};
+}
+
+Interpreter::Flow Interpreter::run_call(const std::string& name, const Call& call) {
+    return run_named(name, [&]() -> const Call& { return call; });
+}
+
 Interpreter::Flow Interpreter::run_command(const Script& script, std::size_t index) {
     const Command& command = script.commands[index];
     command_ = command.span;
     budget.move_to(command.span);
     budget.spend(1);
     const std::string_view name = command.name;
-    if (command.partner == 0) return run_call(command.name, evaluate_arguments(command));
+    if (command.partner == 0) return run_named(command.name, [&] { return evaluate_arguments(command); });
     if (name == "if") return run_if(script, index);
     if (name == "foreach") return run_foreach(script, index);
     if (name == "while") return run_while(script, index);
     if (name == "block") return run_block(script, index);
     define_routine(script, index);
     return {};
-}
-
-Interpreter::Flow Interpreter::run_call(const std::string& name, const Call& call) {
-    if (const auto routines = routine_names_.find(name); !routines.candidates.empty())
-        return call_candidates(routines.candidates, call);
-    // A command that the project has replaced stays available with an underscore before it.
-    const auto built_in = commands_.find(std::string_view(name).substr(name.starts_with('_') ? 1 : 0));
-    interruption_ = Flow::goes_on;
-    if (built_in != commands_.end()) built_in->second(*this, call);
-    else if (name == "return") return run_return(call);
-    else if (name == "break") return {Flow::breaks};
-    else if (name == "continue") return {Flow::continues};
-    else unknown_command_(*this, call);
-    return {std::exchange(interruption_, Flow::goes_on)};
 }
 
 void Interpreter::invoke(const std::string& name, const Call& call) {

@@ -16,6 +16,7 @@ class Interpreter;
 enum class VersionTest : std::uint8_t;
 
 using Handler = void (*)(Interpreter&, const Call&);
+/// A command with a null handler has no effect, so its arguments are not evaluated.
 using CommandTable = std::unordered_map<std::string_view, Handler, StringHash>;
 
 /// A `message(FATAL_ERROR)` that is certainly reached.
@@ -117,6 +118,8 @@ private:
     Flow run_body(const Script& script, std::size_t header);
     Flow run_command(const Script& script, std::size_t index);
     Flow run_call(const std::string& name, const Call& call);
+    /// `make_call` is asked at most once, and may give a Call or a reference to one.
+    template <class MakeCall> Flow run_named(const std::string& name, MakeCall make_call);
     Flow fork(std::string_view cause, const std::function<Flow()>& one, const std::function<Flow()>& other);
     /// Passes on how nested code ended to the command that ran it.
     void finish(Flow flow) { interruption_ = flow.ways; }

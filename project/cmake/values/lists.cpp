@@ -22,7 +22,7 @@ std::size_t end_of_word(std::string_view line, std::size_t at, std::string_view 
     // Every separator is a blank or a `;`.
     static constexpr CharacterSet ordinary(
         [](char c) { return static_cast<unsigned char>(c) > ' ' && c != ';' && c != '\\' && c != '"' && c != '\''; });
-    for (; (at = ordinary.skip(line, at)) < line.size(); ++at) {
+    for (; (at = ordinary.skip_many(line, at)) < line.size(); ++at) {
         const char c = line[at];
         if (c == marker_open || c == marker_close) in_marker = c == marker_open;
         else if (in_marker) continue;
@@ -65,7 +65,7 @@ void split_list_into(Texts& entries, const Text& list, Empties empties) {
     };
     int brackets = 0;
     static constexpr CharacterSet ordinary([](char c) { return c != ';' && c != '\\' && c != '[' && c != ']'; });
-    for (std::size_t at = 0; (at = ordinary.skip(chars, at)) < chars.size(); ++at) {
+    for (std::size_t at = 0; (at = ordinary.skip_many(chars, at)) < chars.size(); ++at) {
         const char c = chars[at];
         if (c == '\\' && chars[at + 1] == ';') {
             escaped = true;

@@ -51,11 +51,12 @@ void OutlineCache::Variant::add_late_macros(std::span<const Word* const> all, Wr
     std::ranges::sort(names);
     for (const Use& use : other_names)
         if (std::ranges::binary_search(names, use.name)) lookups.push_back({use});
-    std::vector<Token> tokens;
+    std::vector<Token> room;
     for (std::uint32_t i = 0; i < code.size() && may_be_written; ++i) {
-        written.read(code[i].piece, tokens);
+        const auto tokens = written.read(code[i].piece, room);
+        if (!tokens) return;
         std::vector<std::uint32_t> unseen = names;
-        for (const Token& token : tokens)
+        for (const Token& token : *tokens)
             if (token.word->names_macro && std::erase(unseen, token.word->id) > 0)
                 lookups.push_back({{token.word->id, i}});
     }
@@ -75,7 +76,6 @@ OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, W
     const SourceFile& file = inclusion.file->file;
     Variant variant{.code = {inclusion.code.begin(), inclusion.code.end()}, .late_macros = unit.late_macros.size()};
     Expander expander(unit.macros, store_.words);
-    std::vector<Token>& written = memory.written;
     std::vector<Token>& tokens = memory.expanded;
     tokens.clear();
     bool complete = true;
@@ -83,12 +83,14 @@ OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, W
     for (std::uint32_t i = 0; i < inclusion.code.size() && complete; ++i) {
         const ActiveCode& code = inclusion.code[i];
         if (i == 0 || inclusion.code[i - 1].alternative != code.alternative) alternative_begin = tokens.size();
-        complete = written_code.read(code.piece, written);
+        const auto written = written_code.read(code.piece, memory.written);
+        complete = written.has_value();
+        if (!written) break;
         if (!code.certain)
-            for (Token& token : written)
+            for (Token& token : *written)
                 token.certain = false;
-        expander.expand(written, inclusion.times[i], tokens);
-        complete = complete && !expander.gave_up() && tokens.size() <= most_tokens;
+        expander.expand(*written, inclusion.times[i], tokens);
+        complete = !expander.gave_up() && tokens.size() <= most_tokens;
         for (const Word* name : expander.take_names()) {
             // In this order, a name that another thread makes a macro right now is seen as one or listed as late.
             if (!name->stands_in_code) name->stands_in_code = true;

@@ -19,20 +19,17 @@ std::size_t word_slots_for(const ScannedFile& file) {
 WrittenCode::WrittenCode(const ScannedFile& file, Words& words)
     : file_(file), words_(words), stretches_(file.pieces.size()), word_bits_(word_slots_for(file)) {}
 
-bool WrittenCode::read(std::uint32_t piece, std::vector<Token>& tokens) {
-    if (const auto& stretch = stretches_[piece]) {
-        packed_.unpack(*stretch, words_, tokens);
-        return true;
-    }
-    tokens.clear();
-    const bool complete =
-        lex(file_.file.text().substr(0, file_.pieces[piece].end), file_.pieces[piece].begin, words_, tokens);
-    for (const Token& token : tokens) {
+std::optional<std::span<Token>> WrittenCode::read(std::uint32_t piece, std::vector<Token>& room) {
+    if (const auto& stretch = stretches_[piece]) return packed_.unpack(*stretch, words_, room);
+    room.clear();
+    if (!lex(file_.file.text().substr(0, file_.pieces[piece].end), file_.pieces[piece].begin, words_, room))
+        return std::nullopt;
+    for (const Token& token : room) {
         if (!token.word->stands_in_code) token.word->stands_in_code = true;
         word_bits_[slot_of(token.word)] |= bit_of(token.word);
     }
-    if (complete) stretches_[piece] = packed_.add(tokens);
-    return complete;
+    stretches_[piece] = packed_.add(room);
+    return room;
 }
 
 } // namespace cudagen::source

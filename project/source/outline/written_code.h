@@ -12,8 +12,8 @@ class WrittenCode {
 public:
     WrittenCode(const ScannedFile& file, Words& words);
 
-    /// Replaces the contents of `tokens`, and sets Word::stands_in_code for them. False if there are too many.
-    bool read(std::uint32_t piece, std::vector<Token>& tokens);
+    /// The tokens lie in `room`, and have Word::stands_in_code set. Nothing if there are too many.
+    std::optional<std::span<Token>> read(std::uint32_t piece, std::vector<Token>& room);
     /// False only if no piece that was read has the word.
     [[nodiscard]] bool may_have(const Word* word) const { return (word_bits_[slot_of(word)] & bit_of(word)) != 0; }
     void shrink_to_fit() { packed_.shrink_to_fit(); }

@@ -30,7 +30,7 @@ bool is_digit_separator(std::string_view text, std::size_t at) {
 std::size_t end_of_logical_line(std::string_view text, std::size_t at) {
     static constexpr CharacterSet plain(
         [](char c) { return c != '\n' && c != '/' && c != '\\' && c != '"' && c != '\''; });
-    while ((at = plain.skip(text, at)) < text.size()) {
+    while ((at = plain.skip_many(text, at)) < text.size()) {
         if (text[at] == '\n') return at;
         if (text[at] == '/' || text[at] == '\\') at = std::max(at + 1, skip_comment(text, at));
         else at = is_digit_separator(text, at) ? at + 1 : skip_literal(text, at);

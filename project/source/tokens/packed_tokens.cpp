@@ -22,9 +22,10 @@ PackedTokens::Stretch PackedTokens::add(Tokens tokens) {
     return stretch;
 }
 
-void PackedTokens::unpack(const Stretch& stretch, const Words& words, std::vector<Token>& tokens) const {
+std::span<Token> PackedTokens::unpack(const Stretch& stretch, const Words& words, std::vector<Token>& room) const {
     constexpr auto last_kind = static_cast<std::uint32_t>(Token::Kind::punctuation);
-    tokens.resize(stretch.count);
+    if (room.size() < stretch.count) room.resize(stretch.count);
+    const std::span<Token> tokens(room.data(), stretch.count);
     const Packed* next = packed_.data() + stretch.first;
     const Token* odd = odd_.data() + stretch.first_odd;
     std::uint32_t offset = stretch.offset;
@@ -44,6 +45,7 @@ void PackedTokens::unpack(const Stretch& stretch, const Words& words, std::vecto
         }
         offset = token.end;
     }
+    return tokens;
 }
 
 void PackedTokens::shrink_to_fit() {

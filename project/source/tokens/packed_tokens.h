@@ -19,8 +19,8 @@ public:
     };
 
     Stretch add(Tokens tokens);
-    /// Replaces the contents of `tokens`.
-    void unpack(const Stretch& stretch, const Words& words, std::vector<Token>& tokens) const;
+    /// The result lies in `room`, which only grows.
+    std::span<Token> unpack(const Stretch& stretch, const Words& words, std::vector<Token>& room) const;
     void shrink_to_fit();
 
 private:

@@ -49,6 +49,11 @@ TEST(CMakeReader, CarriesUnknownValuesAlong) {
     for (const auto& [code, expected] : ReaderCases{
              {"set(X a)\nif(U)\nlist(APPEND X b)\nendif()\nlist(APPEND X c)", "a b? c"},
              {"if(U)\nset(X a)\nelse()\nset(X a)\nendif()", "a"},
+             {"set(S \"a  b\")\nif(U)\nstring(APPEND S \" c\")\nendif()\nseparate_arguments(X UNIX_COMMAND \"${S}\")",
+              "a b c?"},
+             {"set(S \"a b\")\nif(U)\nstring(APPEND S c)\nendif()\nseparate_arguments(X UNIX_COMMAND \"${S}\")",
+              "a bc? b?"},
+             {"set(X a ${Foo_DIR})\nfind_package(Foo)\nlist(APPEND X ${Foo_DIR})", "a ..."},
              {"set(\"p;q\" a)\nset(X ${p\\;q} ${U})", "a ..."},
              {"if(U)\nset(X a)\nelse()\nset(X b)\nendif()", "..."},
              {"if(U AND FALSE)\nset(X a)\nelseif(U OR TRUE)\nset(X b)\nendif()", "b"},

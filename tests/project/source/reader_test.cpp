@@ -126,6 +126,7 @@ TEST(SourceReader, Includes) {
         {"#include \"A.H\"\n#include \"a.h\"\n--- a.h\n#pragma once\nvoid a() {}", "a()"},
         {"#include <absent.h>\n#include \"a.h\"\n--- a.h\n#ifndef A\n#define A\n#include \"a.h\"\nvoid a() {}\n#endif",
          "a()"},
+        {"#include <ciso646>\n#include <cuda_fp4.h>\n#ifdef MINE\nvoid a() {}\n#endif\nvoid b() {}", "b()"},
         {"#define F a\n#include \"t.h\"\n#define F b\n#include \"t.h\"\n--- t.h\nvoid F() {}", "a() b()"},
         {"#define HEADER \"sub\\a.h\"\n#include HEADER\n--- sub/a.h\nvoid a() {}", "a()"},
     });
@@ -156,7 +157,11 @@ TEST(SourceReader, FindsPragmasAndRuntimeCalls) {
     const Source& source = first_source(tree.read());
     ASSERT_EQ(source.pragma_libraries.entries.size(), 1U);
     EXPECT_EQ(source.pragma_libraries.entries[0].text, "x9.lib");
-    EXPECT_EQ(text_of(source.runtime_call), "cudaSetDevice");
+    std::vector<std::string> calls;
+    source.code->for_each_toolkit_call(
+        [](const source::Word&) { return true; },
+        [&](const source::Function&, const source::Call& call) { calls.push_back(call.name->text); });
+    EXPECT_EQ(calls, std::vector<std::string>{"cudaSetDevice"});
 }
 
 TEST(SourceReader, LeavesATreeWithoutCudaUnread) {

@@ -1,3 +1,4 @@
+#include "project/source/outline/outline_cache.h"
 #include "project/source/unit.h"
 #include "support/strings.h"
 #include "tests/helpers/example_tree.h"
@@ -71,7 +72,7 @@ private:
     std::size_t function_count_ = 0;
 };
 
-std::string description_of(const source::Unit& unit) {
+std::string description_of(const source::Preprocessed& unit) {
     std::string text = unit.complete ? "complete" : "incomplete";
     for (const auto& [outline, certain] : unit.files) {
         text += fmt::format("\n{} {}:", outline->file->path(), certain);
@@ -93,6 +94,41 @@ std::vector<std::string> descriptions_of(const std::string& files) {
     for (const Source& source : tree.read().projects.at(0)->configurations.at(0).targets.at(0).sources)
         descriptions.push_back(description_of(*source.code));
     return descriptions;
+}
+
+/// As if another thread had the file whenever `is_busy` says so.
+std::vector<std::string> descriptions_while(const std::string& files, const std::function<bool()>& is_busy) {
+    ExampleTree tree(files);
+    tree.read_options.read_sources = false;
+    const Configuration& configuration = tree.read().projects.at(0)->configurations.at(0);
+    source::OutlineStore store;
+    source::ScannedFiles scanned(tree.cache(), store.words);
+    source::Environments environments(scanned, store.words);
+    source::OutlineCache cache(store);
+    source::OutlineCache::Memory room;
+    source::PreprocessorMemory memory(scanned);
+    const source::Outliner outliner = [&](const source::ActiveParts& parts, source::IfBusy if_busy) {
+        return if_busy == source::IfBusy::pass && is_busy() ? nullptr : cache.outline_of(parts, if_busy, memory, room);
+    };
+    std::vector<std::string> descriptions;
+    for (const Source& listed : configuration.targets.at(0).sources)
+        descriptions.push_back(description_of(
+            source::preprocess(*scanned.find(listed.path), environments.of(*listed.options, true, configuration, true),
+                               memory, store.words, outliner)));
+    return descriptions;
+}
+
+TEST(Recordings, ASourceReadsTheSameWhenItsFilesArePostponed) {
+    for (unsigned seed = 0; seed < 40; ++seed) {
+        std::vector<std::string> sources(RandomIncludes::source_count);
+        for (std::size_t i = 0; i < sources.size(); ++i)
+            sources[i] = RandomIncludes::source_path(i);
+        const std::string files = RandomIncludes(seed).project_of(sources);
+        std::mt19937 random(seed);
+        ASSERT_EQ(descriptions_while(files, [&] { return random() % 3 == 0; }),
+                  descriptions_while(files, [] { return false; }))
+            << files;
+    }
 }
 
 TEST(Recordings, ASourceReadsTheSameAloneAndAmongOthers) {
@@ -124,6 +160,16 @@ TEST(Recordings, AHeaderThatIsReadLaterMayDefineANameInAnEarlierOne) {
                                               "--- a.cu\n#include \"uses.h\"\n"
                                               "--- b.cu\n#include \"defines.h\"\n#include \"uses.h\"\n"
                                               "--- uses.h\nvoid f() { late(); }\n"
+                                              "--- defines.h\n#define late renamed\n");
+    EXPECT_TRUE(contains(descriptions.at(0), "f(late true)")) << descriptions.at(0);
+    EXPECT_TRUE(contains(descriptions.at(1), "f(renamed true)")) << descriptions.at(1);
+}
+
+TEST(Recordings, AHeaderThatIsReadLaterMayDefineANameThatAMacroBringsIn) {
+    const auto descriptions = descriptions_of("--- App.vcxproj sources=a.cu,b.cu\n"
+                                              "--- a.cu\n#include \"uses.h\"\n"
+                                              "--- b.cu\n#include \"defines.h\"\n#include \"uses.h\"\n"
+                                              "--- uses.h\n#define CALL(x) la##x()\nvoid f() { CALL(te); }\n"
                                               "--- defines.h\n#define late renamed\n");
     EXPECT_TRUE(contains(descriptions.at(0), "f(late true)")) << descriptions.at(0);
     EXPECT_TRUE(contains(descriptions.at(1), "f(renamed true)")) << descriptions.at(1);
