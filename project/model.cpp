@@ -34,9 +34,8 @@ bool any_uses_cuda(std::span<const Dependency> members) {
     });
 }
 
-bool links_cuda(const Target& target) { return any_uses_cuda(link_members(target)); }
-
 bool concerns_cuda(const Configuration& configuration) {
+    const auto links_cuda = [](const Target& target) { return any_uses_cuda(link_members(target)); };
     return configuration.uses_cuda || std::ranges::any_of(configuration.targets, links_cuda);
 }
 

@@ -233,9 +233,7 @@ struct Workspace {
 /// The target itself, then every static and object library whose objects reach its link, each once.
 /// The first element has a null project and configuration.
 std::vector<Dependency> link_members(const Target& target);
-/// Whether a library in the target's link comes from a configuration that uses CUDA.
-bool links_cuda(const Target& target);
-/// The same, for link members that are at hand.
+/// Whether one of a target's link members comes from a configuration that uses CUDA.
 bool any_uses_cuda(std::span<const Dependency> members);
 /// Whether it uses CUDA, or links with one that does.
 bool concerns_cuda(const Configuration& configuration);

@@ -106,7 +106,7 @@ OutlineCache::Variant OutlineCache::make_variant(const ActiveParts& inclusion, W
         if (code.alternative != 0 && ends_branch) drop_if_unbalanced(tokens, alternative_begin);
     }
     variant.other_names.shrink_to_fit();
-    written_code.shrink_to_fit();
+    written_code.end_expansion();
     if (!complete) tokens.clear();
     pair_brackets(tokens);
     Outline outline = Outline::read(file, tokens, include_offsets(*inclusion.file));

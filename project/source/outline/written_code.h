@@ -7,7 +7,7 @@
 
 namespace cudagen::source {
 
-/// The code of one file before its macros are expanded. Each piece is lexed once, when it is first asked for.
+/// The code of one file before its macros are expanded. A piece is lexed when it is asked for, and then kept.
 class WrittenCode {
 public:
     WrittenCode(const ScannedFile& file, Words& words);
@@ -16,7 +16,8 @@ public:
     std::optional<std::span<Token>> read(std::uint32_t piece, std::vector<Token>& room);
     /// False only if no piece that was read has the word.
     [[nodiscard]] bool may_have(const Word* word) const { return (word_bits_[slot_of(word)] & bit_of(word)) != 0; }
-    void shrink_to_fit() { packed_.shrink_to_fit(); }
+    /// Call it once the pieces of one expansion are read.
+    void end_expansion();
 
 private:
     [[nodiscard]] std::size_t slot_of(const Word* word) const { return (word->id / 64) & (word_bits_.size() - 1); }
@@ -24,6 +25,8 @@ private:
 
     const ScannedFile& file_;
     Words& words_;
+    /// Few sources are expanded in a second way, so only a header's tokens are kept from the first.
+    bool keeps_tokens_;
     PackedTokens packed_;
     /// By the index of the piece.
     std::vector<std::optional<PackedTokens::Stretch>> stretches_;
