@@ -174,6 +174,10 @@ Text Text::substr(std::size_t begin, std::size_t count) const {
     return part;
 }
 
+bool Text::is_same_as(const Text& other) const {
+    return str() == other.str() && std::ranges::equal(segments(), other.segments());
+}
+
 Text Text::trimmed() const {
     const auto kept = trim(str());
     return substr(static_cast<std::size_t>(kept.data() - str().data()), kept.size());

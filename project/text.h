@@ -47,6 +47,8 @@ public:
     [[nodiscard]] bool empty() const { return str().empty(); }
     [[nodiscard]] std::size_t size() const { return str().size(); }
     [[nodiscard]] bool known() const { return parts_ == nullptr || parts_->known; }
+    /// Whether the origins are the same too.
+    [[nodiscard]] bool is_same_as(const Text& other) const;
     /// Whether a change would have to copy it first.
     [[nodiscard]] bool is_shared() const {
         return parts_ != nullptr && parts_->owners.load(std::memory_order_acquire) != 1;
@@ -75,6 +77,8 @@ private:
         /// The characters are the span's own, one for one.
         bool verbatim = false;
         Origin origin;
+
+        bool operator==(const Segment&) const = default;
     };
 
     struct Parts {

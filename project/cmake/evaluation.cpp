@@ -44,6 +44,28 @@ void note_what_is_unchecked(const Interpreter& interpreter, Configuration& confi
                      text.substr(0, std::min(text.find('\n'), longest_message)))});
 }
 
+/// Leaves the interpreter as it was, for the other side of its pair.
+Evaluation outcome_for(Interpreter& interpreter, const std::string& build_type, const Span& start) {
+    const Budget unspent = interpreter.budget;
+    Facts facts = interpreter.facts;
+    Evaluation evaluation{generate_configuration(interpreter)};
+    evaluation.facts = std::exchange(interpreter.facts, std::move(facts));
+    interpreter.budget = unspent;
+    Configuration& configuration = evaluation.configuration;
+    configuration.name = build_type + (interpreter.setup.is_windows() ? "|windows" : "|linux");
+    configuration.origin = Origin::at(interpreter.facts.project ? interpreter.facts.project : start);
+    if (!configuration.toolkit.origin.span) configuration.toolkit.origin = configuration.origin;
+    note_what_is_unchecked(interpreter, configuration);
+    evaluation.fatal_messages = interpreter.fatal_messages;
+    evaluation.cuda_switches = interpreter.cuda_switches;
+    evaluation.rival_switches = interpreter.rival_switches;
+    evaluation.scripts = interpreter.variables.scripts();
+    evaluation.named_folders = folders_named_in(evaluation.scripts);
+    for (const Directory& directory : interpreter.build.directories)
+        evaluation.entered_folders.push_back(directory.source);
+    return evaluation;
+}
+
 } // namespace
 
 bool Evaluation::compiles_cuda() const { return std::ranges::any_of(configuration.targets, &Target::compiles_cuda); }
@@ -62,20 +84,13 @@ Evaluation evaluate(const SourceFile& lists, const Setup& setup, FileCache& file
     });
     finish_observations(interpreter);
 
-    Evaluation evaluation{generate_configuration(interpreter)};
-    Configuration& configuration = evaluation.configuration;
-    configuration.name = setup.build_type + (setup.is_windows() ? "|windows" : "|linux");
-    configuration.origin = Origin::at(interpreter.facts.project ? interpreter.facts.project : start);
-    if (!configuration.toolkit.origin.span) configuration.toolkit.origin = configuration.origin;
-    note_what_is_unchecked(interpreter, configuration);
-    evaluation.facts = std::move(interpreter.facts);
-    evaluation.fatal_messages = std::move(interpreter.fatal_messages);
-    evaluation.cuda_switches = std::move(interpreter.cuda_switches);
-    evaluation.rival_switches = std::move(interpreter.rival_switches);
-    evaluation.scripts = interpreter.variables.scripts();
-    evaluation.named_folders = folders_named_in(evaluation.scripts);
-    for (const Directory& directory : interpreter.build.directories)
-        evaluation.entered_folders.push_back(directory.source);
+    Pairing& pairing = interpreter.journal.pairing;
+    Evaluation evaluation;
+    pairing.on(Pairing::Side::leader, [&] { evaluation = outcome_for(interpreter, setup.build_type, start); });
+    if (pairing.holds())
+        pairing.on(Pairing::Side::twin, [&] {
+            evaluation.twin = std::make_unique<Evaluation>(outcome_for(interpreter, setup.twin_build_type, start));
+        });
     return evaluation;
 }
 

@@ -16,6 +16,9 @@ struct Evaluation {
     std::vector<std::string> entered_folders;
     std::vector<std::string> named_folders;
 
+    /// For Setup::twin_build_type; null if that needs an evaluation of its own.
+    std::unique_ptr<Evaluation> twin;
+
     [[nodiscard]] bool compiles_cuda() const;
 };
 

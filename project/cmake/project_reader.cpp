@@ -52,17 +52,17 @@ public:
             if (!options.preset.empty() && has_presets(setup.root, files) &&
                 !apply_preset(options.preset, files, setup))
                 continue;
-            for (const std::string& type : build_types(setup)) {
-                setup.build_type = type;
-                setups_.push_back(setup);
-            }
+            const std::vector<std::string> types = build_types(setup);
+            setup.build_type = types.front();
+            if (types.size() > 1) setup.twin_build_type = types.back();
+            setups_.push_back(std::move(setup));
         }
     }
 
     void read(ReadProject& result) {
         result.project = std::make_unique<Project>(Project{.path = lists_.path(), .build_system = BuildSystem::cmake});
         if (setups_.empty()) return;
-        std::vector<Evaluation> evaluations = run_all();
+        std::vector<Evaluation> evaluations = with_twins(run_leaders());
 
         const std::vector<bool> kept = supported(evaluations);
         for (std::size_t i = 0; i < evaluations.size(); ++i) {
@@ -106,8 +106,8 @@ private:
         return evaluate(lists_, setup, files_, scripts_);
     }
 
-    /// Only two start, so that a project past the limits does not take the memory of all before it is refused.
-    std::vector<Evaluation> run_all() {
+    /// One for each system.
+    std::vector<Evaluation> run_leaders() {
         std::vector<Evaluation> evaluations(setups_.size());
         std::size_t done = std::min<std::size_t>(setups_.size(), options_.jobs == 1 ? 1 : 2);
         // The second counts only if the first turns out to need no switch.
@@ -125,6 +125,25 @@ private:
         else if (second_failure) std::rethrow_exception(second_failure);
         parallel_for(setups_.size() - done, options_.jobs,
                      [&](std::size_t i) { evaluations[done + i] = run(setups_[done + i]); });
+        return evaluations;
+    }
+
+    /// Each leader is followed by its twin, which runs alone if the two have parted.
+    std::vector<Evaluation> with_twins(std::vector<Evaluation> leaders) const {
+        std::vector<std::size_t> parted;
+        for (std::size_t i = 0; i < leaders.size(); ++i)
+            if (!setups_[i].twin_build_type.empty() && !leaders[i].twin) parted.push_back(i);
+        parallel_for(parted.size(), options_.jobs, [&](std::size_t i) {
+            Setup setup = setups_[parted[i]];
+            setup.build_type = std::exchange(setup.twin_build_type, {});
+            leaders[parted[i]].twin = std::make_unique<Evaluation>(run(std::move(setup)));
+        });
+        std::vector<Evaluation> evaluations;
+        for (Evaluation& leader : leaders) {
+            const std::unique_ptr<Evaluation> twin = std::move(leader.twin);
+            evaluations.push_back(std::move(leader));
+            if (twin) evaluations.push_back(std::move(*twin));
+        }
         return evaluations;
     }
 
@@ -197,6 +216,7 @@ private:
     const ReadOptions& options_;
     FileCache& files_;
     ScriptCache& scripts_;
+    /// One for each system.
     std::vector<Setup> setups_;
     std::vector<std::string> switched_on_;
     std::vector<std::string> switched_off_;

@@ -121,7 +121,9 @@ Interpreter::Flow Interpreter::run_branches(const Script& script, std::size_t in
         const Command& test = script.commands[index];
         if (test.name == "endif") return {};
         if (test.name == "else") return run_body(script, index);
-        const Verdict verdict = evaluate_condition(*this, macro_arguments_.get(), test);
+        std::optional<Verdict> twin;
+        const Verdict verdict = judge_for_pair(test, twin);
+        if (twin && run_branches_apart(script, index, verdict.truth, twin->truth)) return {};
         if (verdict.truth != Truth::unknown) observe_decision(*this, script, index, verdict.truth == Truth::yes);
         if (verdict.truth == Truth::yes) return run_body(script, index);
         if (verdict.truth == Truth::no) continue;

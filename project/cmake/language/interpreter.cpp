@@ -27,7 +27,6 @@ void freeze_build_variables(Table& variables) {
           "CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES", "CMAKE_CUDA_COMPILER", "CMAKE_C_COMPILER_VERSION",
           "CMAKE_CXX_COMPILER_VERSION", "CMAKE_CUDA_COMPILER_VERSION"})
         variables.detach(name);
-    variables.orphan();
 }
 
 } // namespace
@@ -96,7 +95,8 @@ void Interpreter::run_directory(const SourceFile& lists, const std::string& bina
         budget.spend(arguments.size() + 1);
         run_call(to_lower(deferred[0]), {deferred.command, {arguments.begin(), arguments.end()}});
     }
-    freeze_build_variables(folder.variables);
+    on_each_side([&](Pairing::Side) { freeze_build_variables(folder.variables); });
+    folder.variables.orphan();
     variables.enter(outer);
     directory_ = parent;
     finish(flow);
@@ -194,6 +194,7 @@ Interpreter::Flow Interpreter::run_command(const Script& script, std::size_t ind
     budget.move_to(command.span);
     budget.spend(1);
     const std::string_view name = command.name;
+    if (run_for_pair(command)) return {};
     if (command.partner == 0) return run_named(command.name, [&] { return evaluate_arguments(command); });
     if (name == "if") return run_if(script, index);
     if (name == "foreach") return run_foreach(script, index);

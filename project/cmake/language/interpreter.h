@@ -2,6 +2,7 @@
 
 #include "project/cmake/facts.h"
 #include "project/cmake/language/build.h"
+#include "project/cmake/language/condition.h"
 #include "project/cmake/language/expansion.h"
 #include "project/cmake/language/project_files.h"
 #include "project/cmake/language/variables.h"
@@ -131,6 +132,17 @@ private:
     Flow run_while(const Script& script, std::size_t index);
     Flow run_block(const Script& script, std::size_t index);
     Flow run_return(const Call& call);
+
+    /// Runs `action` for the twin, if there is one, and then for the leader. It may change only tables and facts.
+    void on_each_side(const std::function<void(Pairing::Side)>& action);
+    /// Whether on_each_side() can take the command.
+    [[nodiscard]] bool only_passes_values_on(const Command& command) const;
+    /// False if the command is not one of those, or there is no twin.
+    bool run_for_pair(const Command& command);
+    /// The leader's verdict. Where the twin's differs, it is in `twin`.
+    Verdict judge_for_pair(const Command& test, std::optional<Verdict>& twin);
+    /// Runs an `if` from the test at `index` on, whose verdicts differ. False if that parts the two instead.
+    bool run_branches_apart(const Script& script, std::size_t index, Truth leader, Truth twin);
 
     void define_routine(const Script& script, std::size_t index);
     Flow call_candidates(std::span<Routine* const> candidates, const Call& call);

@@ -16,6 +16,8 @@ struct Setup {
     std::vector<Definition> environment;
     /// The folder may be a part of a larger project, which would then supply variables and targets.
     bool may_have_parent = false;
+    /// A second build type to carry along, as Pairing describes; empty for none.
+    std::string twin_build_type;
 
     [[nodiscard]] bool is_windows() const { return system == OperatingSystem::windows; }
     /// Where the build would go. Nothing is read from there.

@@ -8,25 +8,40 @@ namespace {
 
 std::optional<Value> copy_of(const Value* value) { return value != nullptr ? std::optional(*value) : std::nullopt; }
 
+bool is_same_value(const std::optional<Value>& a, const std::optional<Value>& b) {
+    return a && b ? a->maybe_unset == b->maybe_unset && a->text.is_same_as(b->text) : !a && !b;
+}
+
 } // namespace
 
 Table::Table(Journal& journal, Table* parent, const Table* fallback)
     : journal_(journal), parent_(parent), fallback_(fallback), born_(++journal.clock_) {}
 
-const Table::Slot* Table::slot_of(const Key& key) const {
+const Table::State& Table::state_in(const Slot& slot) const {
+    if (slot.twin == nullptr) return slot;
+    if (journal_.pairing.side() == Pairing::Side::both) journal_.pairing.part();
+    return journal_.pairing.side() == Pairing::Side::twin ? *slot.twin : slot;
+}
+
+const Table::State* Table::state_of(const Key& key) const {
     for (const Table* table = this; table != nullptr; table = table->parent_) {
         if (!table->hashes_[key.hash % hashes_.size()]) continue;
-        if (const auto found = table->slots_.find(key); found != table->slots_.end() && found->second.bound)
-            return &found->second;
+        if (const auto found = table->slots_.find(key); found != table->slots_.end())
+            if (const State& state = state_in(found->second); state.bound) return &state;
     }
     return nullptr;
 }
 
+bool Table::has_own(std::string_view name) const {
+    const auto found = slots_.find(name);
+    return found != slots_.end() && state_in(found->second).bound;
+}
+
 const Value* Table::lookup(std::string_view name, bool with_fallback) const {
     const Key key(name);
-    const Slot* slot = slot_of(key);
-    if ((slot == nullptr || !slot->value) && with_fallback && fallback_ != nullptr) slot = fallback_->slot_of(key);
-    return slot != nullptr && slot->value ? &*slot->value : nullptr;
+    const State* state = state_of(key);
+    if ((state == nullptr || !state->value) && with_fallback && fallback_ != nullptr) state = fallback_->state_of(key);
+    return state != nullptr && state->value ? &*state->value : nullptr;
 }
 
 const Text& Table::text(std::string_view name) const {
@@ -37,6 +52,7 @@ const Text& Table::text(std::string_view name) const {
 
 Table::Slot& Table::open(std::string_view name) {
     journal_.budget_.spend(1);
+    journal_.pairing.note_write();
     const Key key(name);
     auto found = hashes_[key.hash % hashes_.size()] ? slots_.find(key) : slots_.end();
     if (found == slots_.end()) {
@@ -46,10 +62,12 @@ Table::Slot& Table::open(std::string_view name) {
     }
     Slot& slot = found->second;
     if (journal_.branches_.empty()) return slot;
-    if (Journal::Branch& branch = journal_.branches_.back(); born_ < branch.born && slot.recorded_in != branch.born) {
+    Journal::Branch& branch = journal_.branches_.back();
+    if (born_ < branch.born && slot.recorded_in != branch.born) {
         branch.before.push_back({this, &*found, slot});
         slot.recorded_in = branch.born;
     }
+    if (journal_.pairing.side() != Pairing::Side::twin) slot.written_in = branch.born;
     return slot;
 }
 
@@ -57,12 +75,37 @@ void Table::detach(std::string_view name) { write(name, copy_of(lookup(name, fal
 
 void Table::write(std::string_view name, std::optional<Value> value) {
     Slot& slot = open(name);
-    slot.value = std::move(value);
-    slot.bound = true;
+    const Pairing::Side side = journal_.pairing.side();
+    if (side == Pairing::Side::twin) {
+        slot.twin = std::make_shared<const State>(State{std::move(value), true});
+    } else {
+        if (side == Pairing::Side::both) slot.twin.reset();
+        else if (slot.twin == nullptr) slot.twin = std::make_shared<const State>(slot);
+        slot.value = std::move(value);
+        slot.bound = true;
+    }
+    if (slot.twin != nullptr && slot.twin->bound == slot.bound && is_same_value(slot.twin->value, slot.value))
+        slot.twin.reset();
+}
+
+void Table::append_on_one_side(std::string_view name, const Text& more, std::string_view separator) {
+    // Each addition copies the value, which a long list could not afford.
+    constexpr std::size_t largest_copied = 50'000;
+    Text value = text(name);
+    if (value.footprint() > largest_copied) journal_.pairing.part();
+    if (!value.empty()) value.append(separator, more.origin_at(0));
+    set(name, std::move(value += more));
 }
 
 void Table::append(std::string_view name, const Text& more, std::string_view separator) {
     Slot& slot = open(name);
+    Pairing& pairing = journal_.pairing;
+    if (pairing.side() != Pairing::Side::both) return append_on_one_side(name, more, separator);
+    if (slot.twin != nullptr && pairing.holds()) {
+        for (const Pairing::Side side : {Pairing::Side::twin, Pairing::Side::leader})
+            pairing.on(side, [&] { append_on_one_side(name, more, separator); });
+        return;
+    }
     if (!slot.value) slot.value = Value{text(name)};
     slot.bound = true;
     Value& value = *slot.value;
@@ -78,9 +121,14 @@ void Table::copy(std::string_view name, const Table& source, std::string_view so
 
 Journal::Changes Journal::end_branch() {
     Changes changes = std::move(branches_.back().before);
+    const std::size_t born = branches_.back().born;
     branches_.pop_back();
-    for (Change& change : changes)
+    for (Change& change : changes) {
         std::swap(change.slot, change.entry->second);
+        // Only the leader's values are merged.
+        if (change.slot.twin != nullptr || pairing.side() != Pairing::Side::both) pairing.part();
+    }
+    std::erase_if(changes, [&](const Change& change) { return change.slot.written_in < born; });
     return changes;
 }
 

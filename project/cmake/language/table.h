@@ -1,5 +1,6 @@
 #pragma once
 
+#include "project/cmake/language/pairing.h"
 #include "project/cmake/values/budget.h"
 #include "project/cmake/values/truth.h"
 #include "support/strings.h"
@@ -43,8 +44,8 @@ public:
     /// Empty if it is not set.
     [[nodiscard]] const Text& text(std::string_view name) const;
     /// Whether the name was ever set or unset, here or in a parent.
-    [[nodiscard]] bool mentions(std::string_view name) const { return slot_of(Key(name)) != nullptr; }
-    [[nodiscard]] bool has_own(std::string_view name) const { return slots_.contains(name); }
+    [[nodiscard]] bool mentions(std::string_view name) const { return state_of(Key(name)) != nullptr; }
+    [[nodiscard]] bool has_own(std::string_view name) const;
     [[nodiscard]] bool empty() const { return slots_.empty(); }
     [[nodiscard]] Table* parent() const { return parent_; }
 
@@ -63,11 +64,17 @@ public:
 private:
     friend class Journal;
 
-    struct Slot {
+    struct State {
         std::optional<Value> value;
         bool bound = false;
+    };
+    struct Slot : State {
+        /// Null where the twin's is the same.
+        std::shared_ptr<const State> twin;
         /// The branch that has its earlier state on record.
         std::size_t recorded_in = 0;
+        /// The last branch in which more than the twin wrote to it.
+        std::size_t written_in = 0;
     };
     using Named = std::pair<const std::string, Slot>;
 
@@ -85,9 +92,12 @@ private:
         std::size_t operator()(const Key& key) const { return key.hash; }
     };
 
-    [[nodiscard]] const Slot* slot_of(const Key& key) const;
+    /// That of the side that is running.
+    [[nodiscard]] const State& state_in(const Slot& slot) const;
+    [[nodiscard]] const State* state_of(const Key& key) const;
     [[nodiscard]] const Value* lookup(std::string_view name, bool with_fallback) const;
     Slot& open(std::string_view name);
+    void append_on_one_side(std::string_view name, const Text& more, std::string_view separator);
     void write(std::string_view name, std::optional<Value> value);
 
     Journal& journal_;
@@ -110,6 +120,8 @@ public:
     using Changes = std::vector<Change>;
 
     explicit Journal(Budget& budget) : budget_(budget) {}
+
+    Pairing pairing;
 
     [[nodiscard]] std::size_t depth() const { return branches_.size(); }
     /// What the outermost branch depends on; empty outside any.

@@ -240,6 +240,11 @@ void set_initial_variables(Interpreter& interpreter) {
     variables.define("CMAKE_HOME_DIRECTORY", setup.root);
     variables.define("CMAKE_BINARY_DIR", setup.build_folder());
     variables.cache.set("CMAKE_BUILD_TYPE", Text(setup.build_type, {}));
+    if (Pairing& pairing = interpreter.journal.pairing; !setup.twin_build_type.empty()) {
+        pairing.begin();
+        pairing.on(Pairing::Side::twin,
+                   [&] { variables.cache.set("CMAKE_BUILD_TYPE", Text(setup.twin_build_type, {})); });
+    }
     for (const auto& [name, value] : setup.definitions)
         variables.cache.set(name.substr(0, name.find(':')), Text(value, {.kind = Origin::Kind::command_line}));
     for (const auto& [name, value] : setup.environment)
