@@ -185,7 +185,7 @@ template <class MakeCall> Interpreter::Flow Interpreter::run_named(const std::st
 }
 
 Interpreter::Flow Interpreter::run_call(const std::string& name, const Call& call) {
-    return run_named(name, [&]() -> const Call& { return call; });
+    return run_named(name, [&] { return std::cref(call); });
 }
 
 Interpreter::Flow Interpreter::run_command(const Script& script, std::size_t index) {

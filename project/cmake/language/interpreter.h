@@ -119,7 +119,7 @@ private:
     Flow run_body(const Script& script, std::size_t header);
     Flow run_command(const Script& script, std::size_t index);
     Flow run_call(const std::string& name, const Call& call);
-    /// `make_call` is asked at most once, and may give a Call or a reference to one.
+    /// `make_call` is asked at most once, and gives a Call or a std::cref to one.
     template <class MakeCall> Flow run_named(const std::string& name, MakeCall make_call);
     Flow fork(std::string_view cause, const std::function<Flow()>& one, const std::function<Flow()>& other);
     /// Passes on how nested code ended to the command that ran it.

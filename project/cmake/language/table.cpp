@@ -67,7 +67,8 @@ Table::Slot& Table::open(std::string_view name) {
         branch.before.push_back({this, &*found, slot});
         slot.recorded_in = branch.born;
     }
-    if (journal_.pairing.side() != Pairing::Side::twin) slot.written_in = branch.born;
+    if (journal_.pairing.side() != Pairing::Side::twin) slot.leader_wrote_in = branch.born;
+    if (journal_.pairing.side() != Pairing::Side::leader) slot.twin_wrote_in = branch.born;
     return slot;
 }
 
@@ -125,10 +126,12 @@ Journal::Changes Journal::end_branch() {
     branches_.pop_back();
     for (Change& change : changes) {
         std::swap(change.slot, change.entry->second);
-        // Only the leader's values are merged.
-        if (change.slot.twin != nullptr || pairing.side() != Pairing::Side::both) pairing.part();
+        // Only the leader's changes are merged, so the twin's have to be the same.
+        const bool differs = change.slot.twin != nullptr || change.entry->second.twin != nullptr ||
+                             (change.slot.leader_wrote_in < born) != (change.slot.twin_wrote_in < born);
+        if (differs || pairing.side() != Pairing::Side::both) pairing.part();
     }
-    std::erase_if(changes, [&](const Change& change) { return change.slot.written_in < born; });
+    std::erase_if(changes, [&](const Change& change) { return change.slot.leader_wrote_in < born; });
     return changes;
 }
 

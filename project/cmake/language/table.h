@@ -73,8 +73,9 @@ private:
         std::shared_ptr<const State> twin;
         /// The branch that has its earlier state on record.
         std::size_t recorded_in = 0;
-        /// The last branch in which more than the twin wrote to it.
-        std::size_t written_in = 0;
+        /// The last branch in which each side wrote to it.
+        std::size_t leader_wrote_in = 0;
+        std::size_t twin_wrote_in = 0;
     };
     using Named = std::pair<const std::string, Slot>;
 

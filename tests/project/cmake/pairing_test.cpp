@@ -86,24 +86,35 @@ std::string described(const Evaluation& evaluation) {
     return text;
 }
 
+/// False if the two sides parted.
+bool expect_sides_as_alone(const std::string& code) {
+    const testing::ExampleTree tree(code);
+    FileCache files(tree.files);
+    ScriptCache scripts;
+    const auto run = [&](const char* type, const char* twin) {
+        return evaluate(files.load("/tree/CMakeLists.txt"),
+                        {.root = "/tree", .build_type = type, .twin_build_type = twin}, files, scripts);
+    };
+    const Evaluation pair = run("Debug", "Release");
+    EXPECT_EQ(described(pair), described(run("Debug", ""))) << code;
+    if (!pair.twin) return false;
+    EXPECT_EQ(described(*pair.twin), described(run("Release", ""))) << code;
+    return true;
+}
+
+TEST(Pairing, PartsWhereOneSideMayUndoADifference) {
+    EXPECT_FALSE(expect_sides_as_alone(
+        "--- CMakeLists.txt\nproject(app LANGUAGES CXX CUDA)\nset(X)\n"
+        "if(CMAKE_BUILD_TYPE STREQUAL Release)\nset(X b)\nendif()\nexecute_process(COMMAND probe OUTPUT_VARIABLE U)\n"
+        "if(U)\nif(CMAKE_BUILD_TYPE STREQUAL Release)\nset(X)\nendif()\nendif()\nadd_executable(app "
+        "kernel.cu)\ntarget_compile_options(app PRIVATE -${X})\n"));
+}
+
 TEST(Pairing, EachSideComesOutAsItWouldAlone) {
     constexpr unsigned seeds = 1000;
     unsigned held = 0;
-    for (unsigned seed = 0; seed < seeds; ++seed) {
-        const std::string code = RandomBuildTypeCode(seed).project();
-        const testing::ExampleTree tree(code);
-        FileCache files(tree.files);
-        ScriptCache scripts;
-        const auto run = [&](const char* type, const char* twin) {
-            return evaluate(files.load("/tree/CMakeLists.txt"),
-                            {.root = "/tree", .build_type = type, .twin_build_type = twin}, files, scripts);
-        };
-        const Evaluation pair = run("Debug", "Release");
-        ASSERT_EQ(described(pair), described(run("Debug", ""))) << code;
-        if (!pair.twin) continue;
-        ++held;
-        ASSERT_EQ(described(*pair.twin), described(run("Release", ""))) << code;
-    }
+    for (unsigned seed = 0; seed < seeds && !HasFailure(); ++seed)
+        if (expect_sides_as_alone(RandomBuildTypeCode(seed).project())) ++held;
     EXPECT_GT(held, seeds / 5);
     EXPECT_LT(held, seeds);
 }
