@@ -7,6 +7,18 @@
 #include <utility>
 
 namespace cudagen::source {
+namespace {
+
+/// It words or throws an error that it is given, or asks another library for its own.
+bool is_known_not_to_check(std::string_view name) {
+    return name.ends_with("ErrorString") || name.ends_with("ErrorName") || istarts_with(name, "strerror") ||
+           is_one_of(name, {"checkCudaErrors", "perror", "ferror", "dlerror", "runtime_error", "logic_error",
+                            "domain_error", "length_error", "range_error", "overflow_error", "system_error",
+                            "checked_array_iterator", "GetLastError", "SetLastError", "WSAGetLastError", "glGetError",
+                            "glutReportErrors", "SDL_GetError"});
+}
+
+} // namespace
 
 bool reads_last_error(const Call& call) {
     return call.result_used && call.name->role == Role::runtime_function &&
@@ -14,8 +26,13 @@ bool reads_last_error(const Call& call) {
 }
 
 bool is_named_like_check(std::string_view name) {
-    return (icontains(name, "check") || icontains(name, "error") || icontains(name, "chk")) &&
-           !is_one_of(name, {"perror", "strerror", "ferror", "runtime_error", "logic_error", "checkCudaErrors"});
+    // The letters of gpuErrchk also stand in the middle of launchKernel.
+    const bool has_chk = icontains(name, "chk") && !icontains(name, "launchk");
+    return (icontains(name, "check") || icontains(name, "error") || has_chk) && !is_known_not_to_check(name);
+}
+
+bool gap_reads_last_error(const Outline& outline, std::uint32_t begin, std::uint32_t end) {
+    return outline.gap_mentions(begin, end, "LastError", is_named_like_check);
 }
 
 bool may_hide_check(const Call& call) { return !call.is_launch() && call.name->role != Role::runtime_function; }
@@ -41,10 +58,10 @@ void CheckMap::find_checks(const OutlineStore& store, std::vector<const Word*>& 
         };
         for (const std::uint32_t index : outline.toolkit_callers)
             if (std::ranges::any_of(outline.functions[index].calls, reads_last_error)) add_function(index);
-        if (!outline.functions.empty() && outline.gap_mentions(0, UINT32_MAX, "LastError"))
+        if (!outline.functions.empty() && gap_reads_last_error(outline, 0, UINT32_MAX))
             for (std::size_t index = 0; index < outline.functions.size(); ++index)
                 if (const Function& function = outline.functions[index];
-                    outline.gap_mentions(function.where.begin, function.end, "LastError"))
+                    gap_reads_last_error(outline, function.where.begin, function.end))
                     add_function(index);
         const Word* previous = nullptr;
         for (const auto& [name, caller] : outline.keys(Outline::Table::callers))

@@ -10,6 +10,8 @@ inline constexpr int deepest_check = 6;
 bool reads_last_error(const Call& call);
 /// For a macro or function that is not in view.
 bool is_named_like_check(std::string_view name);
+/// Whether code that another configuration compiles between the offsets may ask for the runtime's last error.
+bool gap_reads_last_error(const Outline& outline, std::uint32_t begin, std::uint32_t end);
 /// False for a launch and for the runtime's own functions.
 bool may_hide_check(const Call& call);
 

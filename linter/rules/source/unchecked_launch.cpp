@@ -45,7 +45,7 @@ private:
             return may_hide_check(each) && checks(each.name, deepest_check);
         };
         if (std::ranges::any_of(later, reads_last_error) || std::ranges::any_of(later, hides_check) ||
-            function.outline->gap_mentions(call.begin, function->end, "LastError") ||
+            gap_reads_last_error(*function.outline, call.begin, function->end) ||
             function.outline->gap_mentions(call.begin, function->end, "check"))
             return true;
         if (depth == deepest_check || !visited_callers_.insert(function->name).second) return false;

@@ -244,14 +244,20 @@ std::span<const Outline::Key> Outline::find(Table table, const Word* name) const
     return std::ranges::equal_range(keys(table), name, {}, &Key::name);
 }
 
-bool Outline::gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part) const {
+bool Outline::gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part,
+                           bool (*counts)(std::string_view name)) const {
+    const auto is_wanted = [&](std::string_view name) { return icontains(name, part) && counts(name); };
+    const auto mentions = [&](std::string_view text) {
+        return icontains(text, part) &&
+               (counts == nullptr || std::ranges::any_of(split_words(text, " \t\r\n(){}<>,;:=!&|"), is_wanted));
+    };
     // Every use of a macro brings the same text of its rivals.
     std::unordered_set<const char*> searched;
     const char* latest = nullptr;
     return std::any_of(std::ranges::lower_bound(gaps, begin, {}, &Gap::offset),
                        std::ranges::lower_bound(gaps, std::max(begin, end), {}, &Gap::offset), [&](const Gap& gap) {
                            return gap.text.data() != std::exchange(latest, gap.text.data()) &&
-                                  searched.insert(gap.text.data()).second && icontains(gap.text, part);
+                                  searched.insert(gap.text.data()).second && mentions(gap.text);
                        });
 }
 

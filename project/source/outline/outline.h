@@ -50,7 +50,9 @@ struct Outline {
     [[nodiscard]] std::span<const Key> keys(Table table) const { return keys_[static_cast<std::size_t>(table)]; }
     [[nodiscard]] std::span<const Key> find(Table table, const Word* name) const;
     /// Whether code that another configuration compiles between the offsets may hold `part`, ignoring case.
-    [[nodiscard]] bool gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part) const;
+    /// With `counts`, only in a name that it accepts.
+    [[nodiscard]] bool gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part,
+                                    bool (*counts)(std::string_view name) = nullptr) const;
 
 private:
     void make_indices();
