@@ -87,6 +87,19 @@ void add_gencode(const Entry& value, Architectures& architectures) {
             add_code_pair(arch, code, value, architectures);
 }
 
+/// The halves of a `-gencode` option that CMake has torn apart or passed as one argument.
+void note_broken_gencode(const Entry& argument, Architectures& architectures) {
+    constexpr std::string_view joined = "-gencode arch=";
+    const std::string& text = argument.text;
+    if (!argument.certain) return;
+    if (text.starts_with(joined))
+        architectures.malformed.push_back({text, "reaches nvcc as one argument, space and all",
+                                           replace_all(text, joined, "-gencode=arch="), argument.origin});
+    else if (text.starts_with("arch=compute_"))
+        architectures.malformed.push_back(
+            {text, "reaches nvcc without a -gencode before it", "-gencode=" + text, argument.origin});
+}
+
 void apply_value_option(std::string_view name, const Entry& value, const ArgumentContext& context,
                         CompileOptions& options) {
     if (name == "define-macro") {
@@ -194,6 +207,10 @@ void apply_nvcc_arguments(const List& arguments, const ArgumentContext& context,
     bool optimises_device_code = false;
     for (const NvccOption& option : parse_nvcc_options(words)) {
         const Entry value = value_entry(arguments, option.first, option.last, option.value);
+        // An unknown argument in front may be the -gencode.
+        if (option.name.empty() && (option.first == 0 || arguments.entries[option.first - 1].certain) &&
+            !arguments.is_open())
+            note_broken_gencode(arguments.entries[option.first], options.architectures);
         if (option.name == "compiler-options") host.append({split_value(value, ", \"")});
         else if (option.name == "gpu-architecture") archs.push_back(value);
         else if (option.name == "gpu-code") std::ranges::copy(split_value(value, ",[]\""), std::back_inserter(codes));

@@ -46,6 +46,7 @@ constexpr auto removed_api_table = std::to_array<RemovedApi>({
     dropped_header("cutil_gl_inline.h", cuda_5, use_own_checks),
     dropped_header("cutil_math.h", cuda_5, "copy helper_math.h from NVIDIA's samples into the project"),
     dropped_header("shrUtils.h", cuda_5, use_own_checks),
+    {"nvToolsExt.h", RemovedApi::Kind::header, {12, 9}, "", "nvtx3/nvToolsExt.h"},
 
     {"texture", RemovedApi::Kind::reference_type, cuda_12, use_texture_objects},
     {"surface", RemovedApi::Kind::reference_type, cuda_12, use_surface_objects},

@@ -57,6 +57,19 @@ struct FindCudaVariable {
     bool holds_command_line = false;
 };
 
+/// A `CUDA::` target that is linked where no `find_package(CUDAToolkit)` has declared it.
+struct UnknownToolkitTarget {
+    std::string name;
+    Origin origin;
+};
+
+/// A variable for nvcc's command line that holds a list, and so a semicolon.
+struct FlagList {
+    std::string variable;
+    /// Of the semicolon, or of what follows it.
+    Origin origin;
+};
+
 /// What only a CMake project has. Except where noted, nothing here depends on an unknown condition.
 struct Facts {
     /// In the order of evaluation, so the top folder's comes first.
@@ -69,6 +82,8 @@ struct Facts {
     Span cuda_toolkit_package;
     /// Some file is compiled by `cuda_add_library` or its kin, certainly or not.
     bool compiles_with_find_cuda = false;
+    /// CUDA_LINK_LIBRARIES_KEYWORD was set for one of them.
+    bool find_cuda_links_with_keyword = false;
     /// Cache variables that were switched on to reach the CUDA code.
     std::vector<std::string> switched_on;
 
@@ -78,6 +93,8 @@ struct Facts {
     /// Not those that load the project's own copy of the module.
     std::vector<FindCudaUse> find_cuda_uses;
     std::vector<FindCudaVariable> find_cuda_variables;
+    std::vector<UnknownToolkitTarget> unknown_toolkit_targets;
+    std::vector<FlagList> flag_lists;
 };
 
 } // namespace cudagen::cmake

@@ -1,9 +1,12 @@
 #include "linter/analysis/build/link_inputs.h"
 
+#include "project/source/unit.h"
 #include "support/paths.h"
 #include "support/strings.h"
 #include "toolkit/libraries.h"
 #include "toolkit/toolkit_path.h"
+
+#include <algorithm>
 
 namespace cudagen {
 
@@ -12,6 +15,20 @@ bool LinkedLibrary::is_searched_for() const {
 }
 
 std::string_view LinkedObject::file_name() const { return paths::filename(source->path); }
+
+bool LinkedObject::is_pulled_into(const Target& target) const {
+    if (member.target == &target || member.target->kind == TargetKind::object_library) return true;
+    const auto is_called = [&](const source::Function& function) {
+        return function.defined && !function.is_local && !function.is_member &&
+               std::ranges::any_of(target.sources, [&](const Source& own) {
+                   return own.code && own.compiler != Compiler::none &&
+                          !own.code->files.front()
+                               .outline->find(source::Outline::Table::callers, function.name)
+                               .empty();
+               });
+    };
+    return source->code && std::ranges::any_of(source->code->files.front().outline->functions, is_called);
+}
 
 Intent LinkedObject::scoped(Intent intent) const {
     intent.target = member.target;

@@ -23,6 +23,9 @@ struct LinkedObject {
     [[nodiscard]] const CompileOptions& options() const { return *source->options; }
     [[nodiscard]] bool is_cuda() const { return source->compiler == Compiler::nvcc; }
     [[nodiscard]] std::string_view file_name() const;
+    /// Whether it is seen to end up in the target. The linker takes an object from a static library only for a symbol
+    /// that is asked for.
+    [[nodiscard]] bool is_pulled_into(const Target& target) const;
     /// The intent, scoped to the target that compiles this object, which may be another project's.
     [[nodiscard]] Intent scoped(Intent intent) const;
 };

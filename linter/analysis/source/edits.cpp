@@ -27,6 +27,16 @@ std::string_view wrapper_of(const Function& function, const Call& call) {
     return is_wrapper ? name : std::string_view();
 }
 
+/// Whether the macro around the call expands to a `return` or `goto`.
+bool may_leave_function(const Function& function, const Call& call) {
+    if (!function.body) return true;
+    const Span line = function.where.file->span_of(function.where.file->line_at(call.begin));
+    return std::ranges::any_of(function.body->tokens, [&](const Token& token) {
+        return token.from_macro && line.begin <= token.begin && token.begin < line.end &&
+               (token.is("return") || token.is("goto"));
+    });
+}
+
 } // namespace
 
 std::optional<Intent> insert_after_launch(const Scope& scope, const Call& launch, std::string_view statement) {
@@ -49,14 +59,19 @@ std::optional<Intent> insert_after_launch(const Scope& scope, const Call& launch
                                 fmt::format("\n{}{}", line.substr(0, line.find_first_not_of(" \t")), statement));
 }
 
-std::string checked_as_elsewhere(const Scope& scope, std::string_view call) {
+std::string checked_as_elsewhere(const Scope& scope, const Call& place, std::string_view call) {
+    const bool is_in_lambda =
+        std::ranges::count(scope.body.blocks_around(scope.name_of(place)), Block::Kind::lambda, &Block::kind) > 0;
     for (const std::uint32_t index : scope.function.outline->toolkit_callers) {
         const Function& function = scope.function.outline->functions[index];
         // A later function may use a macro that is not defined yet here.
         if (function.where.begin > scope.function->where.begin) break;
         for (const Call& other : function.calls) {
             if (other.name->role != Role::runtime_function || !other.result_used || !other.certain) continue;
-            if (const auto wrapper = wrapper_of(function, other); !wrapper.empty())
+            // A macro that leaves its function returns what suits that one.
+            const bool is_elsewhere = is_in_lambda || &function != scope.function.function;
+            if (const auto wrapper = wrapper_of(function, other);
+                !wrapper.empty() && !(is_elsewhere && may_leave_function(function, other)))
                 return fmt::format("{}({});", wrapper, call);
         }
     }

@@ -9,8 +9,9 @@ namespace cudagen::source {
 /// holds.
 std::optional<Intent> insert_after_launch(const Scope& scope, const Call& launch, std::string_view statement);
 
-/// `CHECK(call);` with the macro or function in which the file wraps its other runtime calls; empty if it has none.
-std::string checked_as_elsewhere(const Scope& scope, std::string_view call);
+/// `CHECK(call);` with the macro or function in which the file wraps its other runtime calls; empty if it has none
+/// that can stand next to `place`.
+std::string checked_as_elsewhere(const Scope& scope, const Call& place, std::string_view call);
 
 /// Adds `#include <header>` after the comments that the file opens with.
 Intent insert_include(const SourceFile& file, std::string_view header);

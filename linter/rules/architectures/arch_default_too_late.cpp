@@ -25,7 +25,10 @@ void move_before(Finding& finding, const Span& block, const Span& command) {
     if (!lines || !destination) return;
     std::string moved = replace_all(text_of(lines), "\r\n", "\n");
     if (!moved.ends_with('\n')) moved += '\n';
-    finding.fix(Intent::replace_text({command.file, destination.begin, destination.begin}, moved))
+    // Once it applies, `native` fails on a build machine without a GPU.
+    finding
+        .fix(Intent::replace_text({command.file, destination.begin, destination.begin}, moved),
+             contains(moved, "native") ? FixSafety::unsafe : FixSafety::safe)
         .fix(Intent::replace_text(lines, ""));
 }
 
@@ -64,7 +67,8 @@ but for the wrong GPUs: it fails at run time with "no kernel image is available 
 lacks the features that the code needs.
 
 The rule is silent for a plain `set()` before the targets, which does apply, and where every target gets its
-architectures some other way. The fix moves a default that depends on nothing else.
+architectures some other way. The fix moves a default that depends on nothing else; for `native`, which needs a
+GPU in the build machine, it is unsafe.
 )",
         .bad = R"(
 --- CMakeLists.txt

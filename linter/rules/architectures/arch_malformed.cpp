@@ -1,5 +1,7 @@
 #include "linter/analysis/build/toolkit_paths.h"
 #include "linter/context.h"
+#include "support/source_file.h"
+#include "support/strings.h"
 
 #include <fmt/core.h>
 
@@ -26,6 +28,14 @@ void check_family_twins(RuleContext& context, const Architectures& architectures
     }
 }
 
+/// CMake passes a repeated `-gencode` only once. The repair has its own, so it takes the place of that one too.
+Span with_dropped_option(const Span& written, const MalformedArchitecture& entry) {
+    constexpr std::string_view option = "-gencode";
+    const std::string_view before = trim(written.file->text().substr(0, written.begin));
+    if (!entry.repaired.starts_with(option) || !before.ends_with(option)) return written;
+    return written.file->span(written.file->span_of(before).end - option.size(), written.end);
+}
+
 void check(RuleContext& context) {
     // A toolkit newer than the tables may have new spellings.
     if (context.toolkit() == nullptr) return;
@@ -38,7 +48,7 @@ void check(RuleContext& context) {
             if (entry.repaired.empty()) continue;
             finding.advise("write " + entry.repaired);
             if (const Span written = find_written(entry.origin, entry.text))
-                finding.fix(Intent::replace_text(written, entry.repaired));
+                finding.fix(Intent::replace_text(with_dropped_option(written, entry), entry.repaired));
         }
         check_family_twins(context, cuda.options.architectures);
     }
@@ -57,6 +67,9 @@ const Rule& rule() {
 An entry names a `compute_` architecture to compile from and the code to make of it, which must not be older.
 Anything else ends in "nvcc fatal: Incompatible code generation requested" or "Unsupported gpu architecture", shown
 as MSB3721.
+
+CMake passes each word of `target_compile_options` only once, so a second `-gencode arch=…` loses its first word,
+and it passes a quoted one as a single argument. `-gencode=arch=…` avoids both.
 
 An empty `CodeGeneration`, a trailing `;` and newer code from older PTX (`compute_75,sm_120`) are all fine.
 )",

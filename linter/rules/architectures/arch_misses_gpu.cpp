@@ -48,6 +48,11 @@ void report(RuleContext& context, const TargetSource& cuda, const WantedGpu& gpu
                              : "");
         return;
     }
+    if (!cuda.options.makes_object() && !cuda.options.intermediate_output.is("fatbin")) {
+        finding.advise(
+            fmt::format("build for architecture {} instead; this kind of output holds only one", wanted->str()));
+        return;
+    }
     finding.advise(fmt::format("add architecture {}", wanted->str()))
         .fix({.action = Intent::Action::append,
               .subject = Intent::Subject::architectures,

@@ -59,6 +59,11 @@ std::string complaint(const NvccOption& option, std::string_view argument, bool 
     return {};
 }
 
+bool is_pedantic(const CompileOptions& options) {
+    return std::ranges::any_of(options.host_arguments.entries,
+                               [](const Entry& flag) { return is_one_of(flag.text, {"-Wpedantic", "-pedantic"}); });
+}
+
 void check_arguments(RuleContext& context, const TargetSource& cuda) {
     const std::vector<Entry>& entries = cuda.options.arguments.entries;
     std::vector<std::string_view> words;
@@ -87,7 +92,10 @@ void check_arguments(RuleContext& context, const TargetSource& cuda) {
                             : "write -Xcompiler=" + entry.text);
         // The other words of such an option would be left behind, and -Xcompiler splits at commas.
         if (entry.text == "/wd" || contains(entry.text, ",")) continue;
-        finding.fix({.action = Intent::Action::replace,
+        const bool is_too_strict = entry.text == "-Werror" && is_pedantic(cuda.options);
+        if (is_too_strict)
+            finding.advise("limit it to C++: under -Wpedantic, GCC warns of the code that nvcc generates");
+        finding.fix({.action = is_too_strict ? Intent::Action::remove : Intent::Action::replace,
                      .subject = Intent::Subject::nvcc_arguments,
                      .value = "-Xcompiler=" + entry.text,
                      .old_value = entry.text,

@@ -1,4 +1,5 @@
 #include "linter/context.h"
+#include "project/cmake/facts.h"
 #include "project/msbuild/facts.h"
 #include "support/source_file.h"
 #include "support/strings.h"
@@ -82,7 +83,37 @@ void check_choice(RuleContext& context, const msbuild::WrittenSetting& setting, 
         finding.fix(Intent::replace_text(setting.origin.span, repaired));
 }
 
+/// The `set` or `list(APPEND)` that makes a list of the variable, written for a string; empty for any other command.
+std::string as_string_command(const cmake::FlagList& list) {
+    const std::string_view command = text_of(list.origin.statement);
+    const std::size_t open = command.find('(');
+    if (open == std::string_view::npos || command.find_first_of("#[\\") != std::string_view::npos) return {};
+    auto words = split_words(command.substr(open + 1, command.size() - open - 2), " \t\r\n;\"");
+    const bool appends = iequals(trim(command.substr(0, open)), "list") && !words.empty() && words.front() == "APPEND";
+    if (appends) words.erase(words.begin());
+    else if (!iequals(trim(command.substr(0, open)), "set")) return {};
+    const auto is_keyword = [](std::string_view word) { return is_one_of(word, {"CACHE", "PARENT_SCOPE"}); };
+    if (words.size() < 2 || words.front() != list.variable || std::ranges::any_of(words, is_keyword)) return {};
+    const std::string flags = join(std::vector<std::string>(words.begin() + 1, words.end()), " ");
+    return appends ? fmt::format(R"(string(APPEND {} " {}"))", list.variable, flags)
+                   : fmt::format(R"(set({} "{}"))", list.variable, flags);
+}
+
+void check_flag_lists(RuleContext& context, const cmake::Facts& facts) {
+    for (const cmake::FlagList& list : facts.flag_lists) {
+        Finding& finding = context
+                               .report(Severity::error, list.origin.statement, list.variable,
+                                       fmt::format("{} is made a list, but has to be one string", list.variable))
+                               .causes("a semicolon ends the command, and nvcc stops with \"No input files specified\"")
+                               .advise(fmt::format(R"(add flags with string(APPEND {} " …"))", list.variable));
+        if (const std::string command = as_string_command(list); !command.empty())
+            finding.fix(Intent::replace_text(list.origin.statement, command));
+    }
+}
+
 void check(RuleContext& context) {
+    if (context.configuration.cmake && !context.configuration.is_windows())
+        check_flag_lists(context, *context.configuration.cmake);
     if (!context.configuration.msbuild || context.toolkit() == nullptr) return;
     for (const msbuild::WrittenSetting& setting : context.configuration.msbuild->effective_settings) {
         if (setting.value.empty() || (setting.item_type == "CudaCompile" && context.cuda_sources().empty())) continue;
@@ -110,6 +141,9 @@ const Rule& rule() {
 A project converted from Visual Studio 2008 may keep that format's numbers, such as a `Runtime` of `2`, and one
 edited by hand may give CUDA's settings the spelling of the C++ ones, such as `MultiThreadedDLL` for `MD`. The build
 stops with "Element <Runtime> has an invalid value".
+
+`CMAKE_CUDA_FLAGS` is one string. `list(APPEND)`, or a `set` with several arguments, puts semicolons into it. On Linux
+the first one ends the command: "nvcc fatal: No input files specified".
 
 The rule is silent for names that it does not know, for a value that reaches no compiled file, and for a toolkit
 that is newer than cudagen.

@@ -12,24 +12,34 @@ using namespace source;
 
 constexpr Version needs_cxx17{13, 0};
 
-Intent set_standard(const TargetSource& compiled, int standard) {
-    return {.subject = Intent::Subject::cuda_standard,
-            .value = fmt::format("{:02}", standard),
-            .at = compiled.options.standard.origin,
-            .target = &compiled.target};
+/// A project may name the standard twice, as a setting and as a flag.
+void set_standard(Finding& finding, const TargetSource& compiled, int standard, FixSafety at_best) {
+    const Setting<int>& present = compiled.options.standard;
+    Intent intent{.subject = Intent::Subject::cuda_standard,
+                  .value = fmt::format("{:02}", standard),
+                  .at = present.origin,
+                  .target = &compiled.target};
+    finding.fix(intent, at_best);
+    const std::string same_flag = fmt::format("-std=c++{:02}", *present.value);
+    for (const Entry& flag : compiled.options.arguments.entries) {
+        if (!flag.text.ends_with(same_flag) || flag.origin.statement == present.origin.statement) continue;
+        intent.at = flag.origin;
+        finding.fix(intent, at_best);
+    }
 }
 
 void check_toolkit_has_it(RuleContext& context, const TargetSource& compiled) {
     const Setting<int>& standard = compiled.options.standard;
     const Toolkit* toolkit = context.toolkit();
     if (toolkit == nullptr || standard.value <= toolkit->max_standard) return;
-    context
-        .report(context.toolkit_error(), standard.origin.span, "",
-                fmt::format("{} has no C++{}; its newest standard is C++{:02}", context.toolkit_name(), *standard.value,
-                            toolkit->max_standard))
-        .causes("the build will stop before anything is compiled")
-        .advise(fmt::format("compile CUDA as C++{:02}, or use a newer toolkit", toolkit->max_standard))
-        .fix(set_standard(compiled, toolkit->max_standard), FixSafety::unsafe);
+    Finding& finding =
+        context
+            .report(context.toolkit_error(), standard.origin.span, "",
+                    fmt::format("{} has no C++{}; its newest standard is C++{:02}", context.toolkit_name(),
+                                *standard.value, toolkit->max_standard))
+            .causes("the build will stop before anything is compiled")
+            .advise(fmt::format("compile CUDA as C++{:02}, or use a newer toolkit", toolkit->max_standard));
+    set_standard(finding, compiled, toolkit->max_standard, FixSafety::unsafe);
 }
 
 /// Too uncertain for a finding, but whoever moves to CUDA 13 should know where to look.
@@ -58,20 +68,21 @@ void check_template_libraries(RuleContext& context, const TargetSource& compiled
     Severity severity = host_has_it ? Severity::warning : context.toolkit_error();
     if (is_default && context.configuration.toolkit.is_assumed() && context.project.build_system == BuildSystem::cmake)
         severity = Severity::note;
-    context
-        .report(severity, is_default ? compiled.source.origin.span : standard.origin.span, "",
-                fmt::format("{} needs C++17 from CUDA 13.0 on, but {} is compiled as {}",
-                            template_library_of(header->name), paths::filename(compiled.source.path),
-                            is_default ? "Visual C++'s default, C++14" : fmt::format("C++{:02}", *standard.value)))
-        .causes(fmt::format("the compiler will stop with \"{} requires at least C++17\"",
-                            template_library_of(header->name)))
-        .advise(context.project.build_system == BuildSystem::cmake
-                    ? "set the CUDA standard to 17"
-                    : "add -std=c++17 to the AdditionalOptions of CudaCompile")
-        .relate(header->where, "it is included")
-        .relate(host_has_it ? compiled.options.host_standard.origin.span : Span{},
-                "the standard is set for C++ files only")
-        .fix(set_standard(compiled, 17));
+    Finding& finding =
+        context
+            .report(severity, is_default ? compiled.source.origin.span : standard.origin.span, "",
+                    fmt::format("{} needs C++17 from CUDA 13.0 on, but {} is compiled as {}",
+                                template_library_of(header->name), paths::filename(compiled.source.path),
+                                is_default ? "Visual C++'s default, C++14" : fmt::format("C++{:02}", *standard.value)))
+            .causes(fmt::format("the compiler will stop with \"{} requires at least C++17\"",
+                                template_library_of(header->name)))
+            .advise(context.project.build_system == BuildSystem::cmake
+                        ? "set the CUDA standard to 17"
+                        : "add -std=c++17 to the AdditionalOptions of CudaCompile")
+            .relate(header->where, "it is included")
+            .relate(host_has_it ? compiled.options.host_standard.origin.span : Span{},
+                    "the standard is set for C++ files only");
+    set_standard(finding, compiled, 17, FixSafety::safe);
 }
 
 void check(RuleContext& context) {

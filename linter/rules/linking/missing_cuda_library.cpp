@@ -55,18 +55,6 @@ bool may_link(const LinkInputs& inputs, const LibraryApi& api) {
     });
 }
 
-/// The linker takes an object from a static library only for a symbol that is asked for.
-bool is_pulled_in(const LinkedObject& object, const Target& target) {
-    if (object.member.target == &target || object.member.target->kind == TargetKind::object_library) return true;
-    return std::ranges::any_of(object.source->code->files.front().outline->functions, [&](const Function& function) {
-        return function.defined && !function.is_local && !function.is_member &&
-               std::ranges::any_of(target.sources, [&](const Source& own) {
-                   return own.code && own.compiler != Compiler::none &&
-                          !own.code->files.front().outline->find(Outline::Table::callers, function.name).empty();
-               });
-    });
-}
-
 void report(RuleContext& context, const Target& target, const LinkedObject& object, const LibraryCall& call) {
     const LibraryApi& api = *call.api;
     const bool is_cmake = context.project.build_system == BuildSystem::cmake;
@@ -102,7 +90,7 @@ void check_target(RuleContext& context, const Target& target) {
         if (!object.source->code) continue;
         for (const LibraryCall& call : object.source->code->analysis<library_calls>()) {
             if (std::ranges::count(reported, call.api) > 0 || may_link(inputs, *call.api) ||
-                !is_pulled_in(object, target))
+                !object.is_pulled_into(target))
                 continue;
             reported.push_back(call.api);
             if (!inputs.open_because.empty()) context.unchecked("the linked libraries", inputs.open_because);

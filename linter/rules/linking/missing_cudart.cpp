@@ -53,13 +53,16 @@ std::string runtime_to_add(const RuleContext& context, const LinkedObject& user,
     return has_static && !user.options().cuda_runtime.is(CudaRuntime::shared_library) ? "cudart_static" : "cudart";
 }
 
-void report(RuleContext& context, const Target& target, const LinkedObject& user) {
+void report(RuleContext& context, const Target& target, const LinkInputs& inputs, const LinkedObject& user) {
     const bool is_own = user.member.target == &target;
     const ToolkitUse& toolkit = (is_own ? context.configuration : *user.member.configuration).toolkit;
     const bool props_may_add_it = context.project.build_system == BuildSystem::msbuild && toolkit.version.major == 10 &&
                                   toolkit.version.minor > 0;
-    // The linker takes from a static library only what is used.
-    const bool may_be_unused = !is_own && !user.is_cuda();
+    // The linker takes from a static library only what is used, and one CMake library often serves many programs.
+    const auto is_used_cuda = [&](const LinkedObject& object) {
+        return object.is_cuda() && (!context.configuration.cmake || object.is_pulled_into(target));
+    };
+    const bool may_be_unused = !is_own && std::ranges::none_of(inputs.objects, is_used_cuda);
     // A file that is missing may hold the pragma.
     const bool lacks_files = std::ranges::any_of(target.sources, [](const Source& source) {
         return source.compiler != Compiler::none && !source.exists.value_or(true);
@@ -106,7 +109,7 @@ void check(RuleContext& context) {
         const LinkInputs inputs(target);
         const LinkedObject* user = runtime_user(inputs);
         if (user == nullptr || may_link_runtime(inputs)) continue;
-        if (inputs.open_because.empty()) report(context, target, *user);
+        if (inputs.open_because.empty()) report(context, target, inputs, *user);
         else context.unchecked("the linked libraries", inputs.open_because);
     }
 }
@@ -125,7 +128,8 @@ Every object that nvcc compiles calls the CUDA runtime, if only to register its 
 or cudart.lib the link fails with LNK2019 or LNK2001, "unresolved external symbol __cudaRegisterFatBinary".
 
 Up to CUDA 10.0, NVIDIA's .props does not add the library. From 11.0 it does, but a list that leaves out
-`%(AdditionalDependencies)` discards it again. For 10.1 and 10.2 this is a warning.
+`%(AdditionalDependencies)` discards it again. For 10.1 and 10.2 this is a warning. CMake adds it only in a folder
+that has the CUDA language, so a program above the folder that enables it gets none.
 
 The rule is silent for static libraries, for files compiled only to PTX, cubin or fatbin, and where a property
 sheet, a `#pragma comment(lib)`, a referenced library or CMake supplies the runtime.

@@ -1,5 +1,6 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/context.h"
+#include "project/cmake/facts.h"
 #include "project/source/unit.h"
 #include "support/strings.h"
 
@@ -36,7 +37,7 @@ Span first_launch_from_a_kernel(const source::Unit& unit) {
     return {};
 }
 
-/// CMake links cudadevrt by itself, and so does NVIDIA's .props from 11.0, unless the list discards it.
+/// CMake's CUDA language links cudadevrt by itself, and so does NVIDIA's .props from 11.0, unless the list discards it.
 void check_device_runtime(RuleContext& context, const Target& target) {
     const LinkInputs inputs(target);
     const auto is_device_runtime = [](const LinkedLibrary& library) { return iequals(library.name, "cudadevrt"); };
@@ -50,8 +51,10 @@ void check_device_runtime(RuleContext& context, const Target& target) {
                     "cudadevrt",
                     fmt::format("a kernel in {} launches a kernel, but {} does not link cudadevrt", object.file_name(),
                                 target.name))
-            .causes("the link will fail with LNK2001")
-            .advise("add cudadevrt.lib to the linker's AdditionalDependencies")
+            .causes(context.configuration.is_windows() ? "the link will fail with LNK2001"
+                                                       : "the link will fail with undefined references")
+            .advise(context.configuration.cmake ? "link ${CUDA_cudadevrt_LIBRARY}"
+                                                : "add cudadevrt.lib to the linker's AdditionalDependencies")
             .relate(launch, "the launch is")
             .fix({.action = Intent::Action::append,
                   .subject = Intent::Subject::libraries,
@@ -62,10 +65,18 @@ void check_device_runtime(RuleContext& context, const Target& target) {
     }
 }
 
+std::string advice_for(const Configuration& configuration, const Target& linker) {
+    if (!configuration.cmake)
+        return "set GenerateRelocatableDeviceCode and PerformDeviceLink to true in " + linker.name;
+    return configuration.cmake->compiles_with_find_cuda ? "set CUDA_SEPARABLE_COMPILATION to ON before " + linker.name
+                                                        : "set CUDA_RESOLVE_DEVICE_SYMBOLS on " + linker.name;
+}
+
 void check(RuleContext& context) {
+    const auto& cmake = context.configuration.cmake;
     for (const Target& target : context.configuration.targets) {
         if (!target.certain || !target.is_linked()) continue;
-        if (context.project.build_system != BuildSystem::cmake) check_device_runtime(context, target);
+        if (!cmake || !cmake->cuda_language) check_device_runtime(context, target);
         if (may_device_link(target)) continue;
         const auto members = link_members(target);
         const Target* judged = nullptr;
@@ -73,18 +84,19 @@ void check(RuleContext& context) {
             if (!object.is_cuda() || !object.options().relocatable.is(true) || object.member.target == judged) continue;
             judged = object.member.target;
             if (is_device_linked(object, members)) continue;
-            const Origin& switched_off = judged->device_link.origin;
+            // An object library has no link step of its own.
+            const LinkedObject linker =
+                judged->kind == TargetKind::object_library ? LinkedObject{members.front()} : object;
+            const Origin& switched_off = linker.member.target->device_link.origin;
             const Span& relocatable = object.options().relocatable.origin.span;
             context
                 .report(Severity::error, switched_off.is_written() ? switched_off.span : relocatable, "",
                         fmt::format("{} is relocatable device code, but nothing runs a device link before {} is linked",
                                     object.file_name(), target.name))
                 .causes("the link will fail on the unresolved symbol __cudaRegisterLinkedBinary")
-                .advise(context.project.build_system == BuildSystem::cmake
-                            ? "set CUDA_RESOLVE_DEVICE_SYMBOLS on " + judged->name
-                            : "set GenerateRelocatableDeviceCode and PerformDeviceLink to true in " + judged->name)
+                .advise(advice_for(context.configuration, *linker.member.target))
                 .relate(relocatable, "relocatable code is turned on")
-                .fix(object.scoped({.subject = Intent::Subject::device_link, .value = "true", .at = switched_off}));
+                .fix(linker.scoped({.subject = Intent::Subject::device_link, .value = "true", .at = switched_off}));
         }
     }
 }

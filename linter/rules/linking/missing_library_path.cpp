@@ -1,5 +1,6 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/context.h"
+#include "project/cmake/facts.h"
 #include "support/paths.h"
 #include "support/strings.h"
 #include "toolkit/libraries.h"
@@ -11,11 +12,12 @@
 namespace cudagen::rules::missing_library_path {
 namespace {
 
-/// CMake adds the toolkit's folder to every link that has CUDA objects or a CUDA:: target.
-bool cmake_adds_folder(const LinkInputs& inputs) {
-    return std::ranges::any_of(inputs.objects, &LinkedObject::is_cuda) || !inputs.open_because.empty() ||
-           std::ranges::any_of(inputs.libraries,
-                               [](const LinkedLibrary& library) { return library.entry->text.starts_with("CUDA::"); });
+/// CMake adds the toolkit's folder to every link that has objects of its CUDA language or a CUDA:: target.
+bool cmake_adds_folder(const LinkInputs& inputs, const cmake::Facts& facts) {
+    return (facts.cuda_language && std::ranges::any_of(inputs.objects, &LinkedObject::is_cuda)) ||
+           !inputs.open_because.empty() || std::ranges::any_of(inputs.libraries, [](const LinkedLibrary& library) {
+               return library.entry->text.starts_with("CUDA::");
+           });
 }
 
 bool may_hold_toolkit(const Entry& folder, const Target& target) {
@@ -31,7 +33,7 @@ void check(RuleContext& context) {
             std::ranges::any_of(folders.entries, [&](const Entry& folder) { return may_hold_toolkit(folder, target); }))
             continue;
         const LinkInputs inputs(target);
-        if (context.project.build_system == BuildSystem::cmake && cmake_adds_folder(inputs)) continue;
+        if (context.configuration.cmake && cmake_adds_folder(inputs, *context.configuration.cmake)) continue;
         const auto library = std::ranges::find_if(inputs.libraries, [&](const LinkedLibrary& linked) {
             // On Linux the driver's library is in a system folder.
             return linked.certain && linked.is_searched_for() && find_cuda_library(linked.name) != nullptr &&

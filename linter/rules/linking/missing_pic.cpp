@@ -1,4 +1,5 @@
 #include "linter/context.h"
+#include "project/cmake/facts.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
@@ -19,27 +20,38 @@ bool is_position_dependent(const Source& source) {
            !may_ask_for_pic(options.arguments) && !may_ask_for_pic(options.host_arguments);
 }
 
+void report(RuleContext& context, const Target& shared, const Dependency& member) {
+    const Target& library = *member.target;
+    const bool by_find_cuda = context.configuration.cmake && context.configuration.cmake->compiles_with_find_cuda;
+    Finding& finding =
+        context
+            .report(Severity::warning, library.origin.span, library.name,
+                    fmt::format("{} is not position-independent, but goes into the shared library {}", library.name,
+                                shared.name))
+            .relate(member.origin.span, "it is linked")
+            .causes("the link will very likely fail with \"recompile with -fPIC\"")
+            .advise(by_find_cuda ? "add -Xcompiler=-fPIC to CUDA_NVCC_FLAGS; FindCUDA ignores POSITION_INDEPENDENT_CODE"
+                                 : "set POSITION_INDEPENDENT_CODE to ON for " + library.name);
+    if (library.position_independent.is(false))
+        finding.fix({.subject = Intent::Subject::position_independent,
+                     .value = "true",
+                     .at = library.position_independent.origin,
+                     .target = &library});
+    if (by_find_cuda)
+        finding.fix({.action = Intent::Action::append,
+                     .subject = Intent::Subject::host_arguments,
+                     .value = "-fPIC",
+                     .target = &library});
+}
+
 void check(RuleContext& context) {
     if (context.configuration.is_windows()) return;
     for (const Target& shared : context.configuration.targets) {
         if (shared.kind != TargetKind::shared_library || !shared.certain) continue;
-        for (const Dependency& member : link_members(shared)) {
-            const Target& library = *member.target;
-            if (&library == &shared || !member.certain || !library.position_independent.is(false) ||
-                std::ranges::none_of(library.sources, is_position_dependent))
-                continue;
-            context
-                .report(Severity::warning, library.origin.span, library.name,
-                        fmt::format("{} is not position-independent, but goes into the shared library {}", library.name,
-                                    shared.name))
-                .relate(member.origin.span, "it is linked")
-                .causes("the link will very likely fail with \"recompile with -fPIC\"")
-                .advise("set POSITION_INDEPENDENT_CODE to ON for " + library.name)
-                .fix({.subject = Intent::Subject::position_independent,
-                      .value = "true",
-                      .at = library.position_independent.origin,
-                      .target = &library});
-        }
+        for (const Dependency& member : link_members(shared))
+            if (member.target != &shared && member.certain && member.target->position_independent.value &&
+                std::ranges::any_of(member.target->sources, is_position_dependent))
+                report(context, shared, member);
     }
 }
 
@@ -57,7 +69,8 @@ On Linux, every object of a shared library has to be compiled with `-fPIC`. CMak
 own files, but not for the static and object libraries that it links. The linker then stops with "relocation
 R_X86_64_PC32 against symbol … can not be used when making a shared object; recompile with -fPIC".
 
-The rule is silent where `POSITION_INDEPENDENT_CODE` or a flag asks for it, and on Windows.
+The rule is silent where `POSITION_INDEPENDENT_CODE` or a flag asks for it, and on Windows. FindCUDA does not
+pass that property to nvcc, so there only a flag will do.
 )",
         .bad = R"(
 --- CMakeLists.txt

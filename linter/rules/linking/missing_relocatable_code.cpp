@@ -1,3 +1,4 @@
+#include "linter/analysis/build/link_inputs.h"
 #include "linter/analysis/source/program.h"
 #include "linter/context.h"
 #include "support/paths.h"
@@ -49,43 +50,76 @@ std::vector<OutwardCall> outward_calls(const Unit& unit) {
     return calls;
 }
 
-/// Null unless another source defines it for the device.
-const Function* definition_elsewhere(const Program& program, const Call& call) {
-    for (const FunctionInUnit& definition : program.definitions_of(call.name))
-        if (definition.certain && definition->runs_on_device() && !definition->is_local) return definition.function;
-    return nullptr;
+/// A device function, with the object that holds it.
+struct Callee {
+    const Function* function = nullptr;
+    LinkedObject object;
+};
+
+/// Nothing unless another source of the link defines it for the device. A relocatable one is preferred.
+std::optional<Callee> definition_elsewhere(const Target& target, const Call& call) {
+    std::optional<Callee> found;
+    for (const Dependency& member : link_members(target))
+        for (const Source& source : member.target->sources) {
+            if (source.compiler != Compiler::nvcc || !source.code) continue;
+            for (const FunctionInUnit& definition : source.code->definitions_of(call.name))
+                if (definition.certain && definition->runs_on_device() && !definition->is_local &&
+                    (!found || !source.options->relocatable.is(false)))
+                    found = Callee{definition.function, {member, &source}};
+        }
+    return found;
+}
+
+Intent make_relocatable(const LinkedObject& object) {
+    return object.scoped(
+        {.subject = Intent::Subject::relocatable, .value = "true", .at = object.options().relocatable.origin});
+}
+
+/// `odd` is the object that is not relocatable.
+Finding& report(RuleContext& context, const OutwardCall& outward, std::string message, const LinkedObject& odd) {
+    const Origin& setting = odd.options().relocatable.origin;
+    const std::string& target = odd.member.target->name;
+    return context.report(Severity::error, outward.where, outward.call->name->text, std::move(message))
+        .advise(context.project.build_system == BuildSystem::cmake
+                    ? "set CUDA_SEPARABLE_COMPILATION to ON for " + target
+                    : "set GenerateRelocatableDeviceCode to true in " + target)
+        .relate(setting.is_written() ? setting.span : Span{}, "it is switched off")
+        .fix(make_relocatable(odd));
+}
+
+/// False if the call is in order.
+bool check_call(RuleContext& context, const LinkedObject& caller, const OutwardCall& outward) {
+    const std::string& name = outward.call->name->text;
+    const bool is_off = caller.options().relocatable.is(false);
+    if (outward.call->is_launch()) {
+        if (is_off)
+            report(context, outward, fmt::format("device code launches {}, but relocatable device code is off", name),
+                   caller)
+                .causes("nvcc will stop with \"requires separate compilation mode\"");
+        return is_off;
+    }
+    const auto callee = definition_elsewhere(*caller.member.target, *outward.call);
+    if (!callee) return false;
+    const LinkedObject& holder = callee->object;
+    const bool is_off_there = holder.options().relocatable.is(false) && holder.member.certain && holder.source->certain;
+    if (!is_off && !is_off_there) return false;
+    Finding& finding =
+        report(context, outward,
+               fmt::format("device code calls {} in {}, but relocatable device code is off{}", name,
+                           paths::filename(callee->function->where.file->path()), is_off ? "" : " for that file"),
+               is_off ? caller : holder)
+            .causes(is_off ? "nvcc will stop with \"Unresolved extern function\""
+                           : "the device link will fail with \"Undefined reference\"")
+            .relate(callee->function->where, "it is defined");
+    if (is_off && is_off_there && holder.member.target != caller.member.target) finding.fix(make_relocatable(holder));
+    return true;
 }
 
 void check(RuleContext& context) {
     for (const auto& [target, source, options] : context.cuda_sources()) {
-        if (!source.code || !options.relocatable.is(false) || !options.makes_object()) continue;
-        const auto& calls = source.code->analysis<outward_calls>();
-        if (calls.empty()) continue;
-        const Program program(target);
-        for (const auto& [call, where] : calls) {
-            const Function* definition = call->is_launch() ? nullptr : definition_elsewhere(program, *call);
-            if (!call->is_launch() && definition == nullptr) continue;
-            const std::string what =
-                definition == nullptr
-                    ? "launches " + call->name->text
-                    : fmt::format("calls {} in {}", call->name->text, paths::filename(definition->where.file->path()));
-            context
-                .report(Severity::error, where, call->name->text,
-                        fmt::format("device code {}, but relocatable device code is off", what))
-                .causes(definition == nullptr ? "nvcc will stop with \"requires separate compilation mode\""
-                                              : "nvcc will stop with \"Unresolved extern function\"")
-                .advise(context.project.build_system == BuildSystem::cmake
-                            ? "set the target's CUDA_SEPARABLE_COMPILATION to ON"
-                            : "set GenerateRelocatableDeviceCode to true")
-                .relate(definition != nullptr ? definition->where : Span{}, "it is defined")
-                .relate(options.relocatable.origin.is_written() ? options.relocatable.origin.span : Span{},
-                        "it is switched off")
-                .fix({.subject = Intent::Subject::relocatable,
-                      .value = "true",
-                      .at = options.relocatable.origin,
-                      .target = &target});
-            break;
-        }
+        if (!source.code || !options.relocatable.value || !options.makes_object()) continue;
+        for (const OutwardCall& outward : source.code->analysis<outward_calls>())
+            if (check_call(context, {{.target = &target}, &source}, outward)) break;
     }
 }
 
@@ -101,7 +135,8 @@ const Rule& rule() {
         .explanation = R"(
 By default nvcc compiles each file's device code by itself. A call of a `__device__` function in another file then
 stops with "ptxas fatal: Unresolved extern function", and a launch from a kernel with "kernel launch from __device__
-or __global__ functions requires separate compilation mode".
+or __global__ functions requires separate compilation mode". The file that defines the function has to be
+relocatable too, or the device link stops with "nvlink error: Undefined reference".
 
 The rule is silent where the definition is included, inline or a template, and for device functions that no kernel
 reaches.

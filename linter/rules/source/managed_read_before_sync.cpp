@@ -88,7 +88,7 @@ void judge(const Scope& scope, Faults& faults) {
                   .consequence = "it may see old values; on Windows the program will crash",
                   .help = "call cudaDeviceSynchronize() after the launch",
                   .related = {scope.function->span_of(*launch), "the kernel is launched"}});
-        const std::string checked = checked_as_elsewhere(scope, "cudaDeviceSynchronize()");
+        const std::string checked = checked_as_elsewhere(scope, *launch, "cudaDeviceSynchronize()");
         if (const auto edit =
                 insert_after_launch(scope, *launch, checked.empty() ? "cudaDeviceSynchronize();" : checked))
             fault.edits = {*edit};

@@ -1,6 +1,7 @@
 #include "toolkit/removed_api.h"
 #include "linter/analysis/source/faults.h"
 #include "support/paths.h"
+#include "support/strings.h"
 
 #include <fmt/core.h>
 
@@ -58,6 +59,14 @@ std::optional<Intent> repair_of(const Scope& scope, const Token* token) {
     return Intent::replace_text(scope.span_of(token), std::string(api.successor));
 }
 
+std::optional<Intent> move_header(const Mention& header, const RemovedApi& api) {
+    const std::string_view written = text_of(header.where);
+    const std::size_t at = written.find(api.name);
+    if (api.successor.empty() || at == std::string_view::npos) return std::nullopt;
+    return Intent::replace_text(header.where.file->span_of(written.substr(at, api.name.size())),
+                                std::string(api.successor));
+}
+
 std::string advice_for(const RemovedApi& api) {
     if (api.successor.empty()) return std::string(api.advice);
     return (api.kind == RemovedApi::Kind::device_property ? "ask cudaDeviceGetAttribute for " : "use ") +
@@ -82,7 +91,7 @@ std::vector<RemovedUse> removed_uses(const Unit& unit) {
     for (const Mention& header : unit.external_headers)
         if (const RemovedApi* api = find_removed_api(header.name);
             api != nullptr && api->kind == RemovedApi::Kind::header && header.certain)
-            uses.push_back({api, header.where});
+            uses.push_back({api, header.where, move_header(header, *api)});
     for (const auto& [outline, certain] : unit.files)
         if (certain) add_references(unit, *outline, uses);
     const auto uses_removed_name = [](const Function& function) { return function.uses_removed_name; };
@@ -120,10 +129,19 @@ bool may_find_elsewhere(const CompileOptions& options, const Target& target) {
            });
 }
 
+/// Many projects search NVTX's own folder, in the toolkit or installed beside it.
+bool searches_nvtx_folder(const CompileOptions& options) {
+    const auto is_nvtx = [](const Entry& folder) {
+        return icontains(folder.text, "nvtx") || icontains(folder.text, "NvToolsExt");
+    };
+    return options.include_folders.is_open() || std::ranges::any_of(options.include_folders.entries, is_nvtx);
+}
+
 void check(RuleContext& context) {
     for (const TargetSource& compiled : compiled_sources(context)) {
         for (const auto& [api, where, repair] : compiled.source.code->analysis<removed_uses>()) {
             if (context.configuration.toolkit.version < api->removed_in) continue;
+            if (api->name == "nvToolsExt.h" && searches_nvtx_folder(compiled.options)) continue;
             const bool is_header = api->kind == RemovedApi::Kind::header;
             // A header out of view may supply the name.
             const bool in_doubt = is_header ? may_find_elsewhere(compiled.options, compiled.target)
@@ -153,6 +171,7 @@ The build stops with "identifier is undefined", "has no member" or "cannot open 
 
 - CUDA 5.0 dropped the samples' cutil and shrUtils headers.
 - CUDA 12.0 removed texture and surface references, with `cudaBindTexture` and its kin.
+- CUDA 12.9 removed nvToolsExt.h, leaving the one in nvtx3.
 - CUDA 13.0 removed `cudaThreadSynchronize` and the other `cudaThread…` functions, multi-device launches, and members
   of `cudaDeviceProp` such as `clockRate`. It also changed the parameters of `cuCtxCreate` and of graph functions.
 

@@ -113,7 +113,7 @@ struct UncheckedLaunch {
 };
 
 std::vector<Intent> check_after(const Scope& scope, const Call& launch) {
-    const std::string wrapped = checked_as_elsewhere(scope, "cudaGetLastError()");
+    const std::string wrapped = checked_as_elsewhere(scope, launch, "cudaGetLastError()");
     constexpr std::string_view plain = R"(if (cudaPeekAtLastError() != cudaSuccess) )"
                                        R"(fprintf(stderr, "%s\n", cudaGetErrorString(cudaGetLastError()));)";
     const auto edit = insert_after_launch(scope, launch, wrapped.empty() ? plain : wrapped);

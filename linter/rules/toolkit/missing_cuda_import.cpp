@@ -1,7 +1,9 @@
 #include "linter/context.h"
+#include "project/cmake/facts.h"
 #include "project/msbuild/facts.h"
 #include "project/source/unit.h"
 #include "support/paths.h"
+#include "support/strings.h"
 
 #include <fmt/core.h>
 
@@ -56,7 +58,29 @@ bool check_versions(RuleContext& context, const msbuild::Facts& facts) {
     return false;
 }
 
+void check_toolkit_package(RuleContext& context, const cmake::Facts& facts) {
+    for (const cmake::UnknownToolkitTarget& unknown : facts.unknown_toolkit_targets) {
+        // Right before the name, the call is under the same conditions.
+        const Span& command = unknown.origin.statement;
+        const std::string_view line = command.file->line_at(command.begin);
+        const Span indent = command.file->span(command.file->span_of(line).begin, command.begin);
+        Finding& finding =
+            context
+                .report(Severity::error, unknown.origin.span, unknown.name,
+                        fmt::format("{} is linked, but {}", unknown.name,
+                                    facts.cuda_toolkit_package ? "only another folder finds the package CUDAToolkit"
+                                                               : "nothing finds the package CUDAToolkit"))
+                .causes("CMake will stop, as the target was not found")
+                .advise("call find_package(CUDAToolkit REQUIRED) first")
+                .relate(facts.cuda_toolkit_package, "it is found for that folder");
+        if (trim(text_of(indent)).empty())
+            finding.fix(Intent::replace_text(command.file->span(command.begin, command.begin),
+                                             fmt::format("find_package(CUDAToolkit REQUIRED)\n{}", text_of(indent))));
+    }
+}
+
 void check(RuleContext& context) {
+    if (context.configuration.cmake) check_toolkit_package(context, *context.configuration.cmake);
     const msbuild::Facts* facts = context.configuration.msbuild.get();
     if (facts == nullptr || facts->has_unknown_import || !check_versions(context, *facts)) return;
     const Target& target = context.configuration.targets.front();
@@ -97,15 +121,20 @@ const Rule& rule() {
         .code = "CG501",
         .severity = Severity::error,
         .fix = FixSafety::safe,
-        .summary = "A project has CudaCompile items, but does not import NVIDIA's build rules",
+        .summary = "A project uses NVIDIA's build rules or CMake's CUDA:: targets, but does not import them",
         .explanation = R"(
 MSBuild knows nothing of `CudaCompile` until the project imports `CUDA X.Y.props` and `CUDA X.Y.targets`. Without
 the .targets it skips the files silently, and the link fails with LNK2019. Without the .props it stops with "The
 CUDA Toolkit directory '' does not exist". If the version comes from a property that is still empty at the import,
 the project fails to load with MSB4019.
 
-The rule is silent where another import is missing or unknown. It is a note where nothing in the project calls the
-files, as in a variant that is built without the GPU. The fix is unsafe if the toolkit's version is only assumed.
+In CMake, targets such as `CUDA::cublas` come from `find_package(CUDAToolkit)`, for its folder and those below.
+Enabling the language does not declare them, and CMake stops with "links to CUDA::cublas but the target was not
+found".
+
+The rule is silent where another import is missing or unknown, or another package may find the toolkit. It is a note
+where nothing in the project calls the files, as in a variant that is built without the GPU. The fix of a .vcxproj
+is unsafe if the toolkit's version is only assumed.
 )",
         .bad = R"xml(
 --- App.vcxproj cuda=none

@@ -5,6 +5,8 @@
 #include "project/compiler_arguments.h"
 #include "support/strings.h"
 
+#include <algorithm>
+
 namespace cudagen::cmake {
 namespace {
 
@@ -27,7 +29,10 @@ std::string evident_meaning(std::string_view entry) {
 } // namespace
 
 void add_cmake_architectures(const Text& list, const Toolkit& toolkit, Architectures& architectures) {
-    for (const Item& item : items_of(list)) {
+    const std::vector<Item> items = items_of(list);
+    // OFF switches the property off only as its whole value.
+    const bool is_list = std::ranges::count_if(items, &Item::certain) > 1;
+    for (const Item& item : items) {
         const Entry entry{item.text.str(), item.text.origin(), item.certain()};
         const auto architecture = Architecture::parse(without_kind(entry.text));
         if (!item.text.known()) {
@@ -41,7 +46,7 @@ void add_cmake_architectures(const Text& list, const Toolkit& toolkit, Architect
             };
             if (!entry.text.ends_with("-virtual")) add(GpuCode::machine_code_for(*architecture));
             if (!entry.text.ends_with("-real")) add(GpuCode::ptx_for(*architecture));
-        } else if (entry.certain && !is_false_constant(entry.text)) {
+        } else if (entry.certain && (is_list || !is_false_constant(entry.text))) {
             architectures.malformed.push_back({entry.text, "is no architecture like 86, 86-real or 86-virtual",
                                                evident_meaning(entry.text), entry.origin});
         }

@@ -282,6 +282,7 @@ CompileOptions Compilation::make(std::string_view language, const OwnProperties&
     apply(flags(language, own), cuda, options);
     // CMake puts its own flag after those of CMAKE_<LANG>_FLAGS, and which one wins then varies.
     if (chosen.is_not(0) && options.standard.value != chosen.value) options.standard.value.reset();
+    else if (chosen.is_not(0)) options.standard = chosen;
     open_if_exposed(options);
     if (cuda) apply_default_architecture(toolkit_, interpreter_.build.toolkit.origin.span, options.architectures);
     return options;

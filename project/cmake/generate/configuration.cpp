@@ -1,22 +1,13 @@
 #include "project/cmake/generate/configuration.h"
 
 #include "project/cmake/generate/linking.h"
+#include "project/cmake/generate/target_facts.h"
 #include "project/remedy.h"
 
 #include <algorithm>
 
 namespace cudagen::cmake {
 namespace {
-
-/// Under policy CMP0104, CMake refuses to generate a target that compiles CUDA for no architecture.
-void note_empty_architectures(Interpreter& interpreter, const DeclaredTarget& target) {
-    const auto value = target.property("CUDA_ARCHITECTURES");
-    if (!target.policies.is_new(Policy::cuda_architectures) || (value && !value->text.empty())) return;
-    if (target.directory->properties.find(hidden::exposed) != nullptr) return;
-    const bool is_written = value && value->text.origin().is_written();
-    interpreter.facts.empty_architectures.push_back(
-        {target.name, is_written ? value->text.origin() : Origin::build_default_at(target.origin.statement)});
-}
 
 CompiledTarget add_target(Interpreter& interpreter, LinkGraph& graph, const DeclaredTarget& target, bool certain,
                           std::vector<Target>& models) {
@@ -44,7 +35,7 @@ CompiledTarget add_target(Interpreter& interpreter, LinkGraph& graph, const Decl
     if (model.position_independent.is(false) && std::ranges::any_of(compilation.usage(), asks_for_it))
         model.position_independent.value.reset();
     if (interpreter.setup.is_windows()) model.c_runtime = compilation.options("CXX", "")->c_runtime;
-    if (certain && compiled.sources.uses_cuda_language == Truth::yes) note_empty_architectures(interpreter, target);
+    if (certain) note_target_faults(interpreter, graph, target, compiled.sources.uses_cuda_language == Truth::yes);
     return compiled;
 }
 
@@ -98,7 +89,8 @@ Configuration generate_configuration(Interpreter& interpreter) {
     const auto lists_cuda_file = [](const Target& target) {
         return std::ranges::any_of(target.sources, [](const Source& source) { return source.path.ends_with(".cu"); });
     };
-    configuration.uses_cuda = build.uses_cuda || std::ranges::any_of(configuration.targets, lists_cuda_file);
+    configuration.uses_cuda = build.uses_cuda || !interpreter.facts.unknown_toolkit_targets.empty() ||
+                              std::ranges::any_of(configuration.targets, lists_cuda_file);
     return configuration;
 }
 

@@ -133,6 +133,12 @@ private:
                                                                ? "CMAKE_EXE_LINKER_FLAGS"
                                                                : "CMAKE_SHARED_LINKER_FLAGS"));
         add_line(target_.properties.text("LINK_FLAGS"));
+        // Only the list of the language that links counts.
+        for (const std::string_view name :
+             {"CMAKE_C_STANDARD_LIBRARIES", "CMAKE_CXX_STANDARD_LIBRARIES", "CMAKE_CUDA_STANDARD_LIBRARIES"})
+            for (const Item& word : items_of(join_list(split_command_line(
+                     target_.directory->variables.text(name), interpreter_.setup.is_windows(), " \t\r\n;"))))
+                add_argument({word.text, word.certain() ? "the language of the link" : word.doubt});
         for (const Item& option : graph_.requirements({interpreter_, target_, "", true}, closure_, "LINK_OPTIONS"))
             add_line(Item{option.text.substr(option.text.str().starts_with("SHELL:") ? 6 : 0), option.doubt}.marked());
     }
@@ -155,7 +161,9 @@ private:
     }
 
     /// CMake adds the runtime wherever CUDA objects are linked, but only in a folder that has the language.
+    /// A static library does not pass it on.
     void add_runtime(Truth links_cuda) {
+        if (target_.kind == TargetKind::static_library || target_.kind == TargetKind::object_library) return;
         const Truth added = both(links_cuda, has_cuda_language(*target_.directory));
         if (added == Truth::no) return;
         const std::string doubt = added == Truth::yes ? "" : "whether CUDA code is linked";

@@ -23,6 +23,8 @@ inline constexpr std::string_view ordered_after = "<after>";
 inline constexpr std::string_view build_steps = "<steps>";
 /// FindCUDA runs a device link for the target.
 inline constexpr std::string_view own_device_link = "<dlink>";
+/// A folder has looked for the package CUDAToolkit, certainly or not.
+inline constexpr std::string_view toolkit_package = "<toolkit>";
 } // namespace hidden
 
 struct DeclaredTarget;

@@ -175,7 +175,9 @@ void observe_assignment(Interpreter& interpreter, const Call& call, std::size_t 
 void observe_setting(Interpreter& interpreter, const Text& name, std::span<const Text> values) {
     if (!contains(name.str(), "CUDA_")) return;
     const auto setting = std::ranges::find(settings_since, name.str(), &SettingSince::name);
-    if (setting != settings_since.end()) observe_feature(interpreter, name.str(), setting->since, name.origin().span);
+    const bool has_value = std::ranges::any_of(values, [](const Text& value) { return !value.empty(); });
+    if (setting != settings_since.end() && has_value)
+        observe_feature(interpreter, name.str(), setting->since, name.origin().span);
     for (const Text& value : values)
         if (const auto since = value_since(name.str(), value.str()))
             observe_feature(interpreter, name.str() + " " + value.str(), *since,

@@ -101,6 +101,7 @@ Texts wrap_sources(Interpreter& interpreter, const Call& call, const WrapArgumen
 void link_variable(Interpreter& interpreter, const Call& call, std::string_view variable) {
     Call link{call.command, {call.text(0)}};
     split_list_into(link.arguments, interpreter.variables.scope().text("CUDA_LINK_LIBRARIES_KEYWORD"));
+    if (link.size() > 1) interpreter.facts.find_cuda_links_with_keyword = true;
     for (const Text& library : split_list(interpreter.variables.text(variable)))
         link.arguments.push_back(
             library.origin().is_written() ? library : Text(library.str(), Origin::build_default_at(call.command.span)));
@@ -119,7 +120,7 @@ void add_cuda_target(Interpreter& interpreter, const Call& call, const std::stri
     link_variable(interpreter, call, "CUDA_LIBRARIES");
     const Text separable = interpreter.variables.scope().text("CUDA_SEPARABLE_COMPILATION");
     if (truth_of(separable.str()) == Truth::no) return;
-    link_variable(interpreter, call, "CUDA_cudadevrt_LIBRARY");
+    if (command == "_add_library") link_variable(interpreter, call, "CUDA_cudadevrt_LIBRARY");
     change_target(interpreter, call.text(0),
                   [&](DeclaredTarget& target) { target.properties.set(hidden::own_device_link, separable); });
 }

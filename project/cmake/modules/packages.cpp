@@ -34,6 +34,8 @@ void find_cuda_package(Interpreter& interpreter, const Call& call) {
     const bool own_copy = find_module(interpreter, "FindCUDA") != nullptr;
     const bool removed = !own_copy && interpreter.policies.is_new(Policy::find_cuda_removed);
     const bool required = call.has("REQUIRED");
+    // That copy is not run, and may declare the CUDA:: targets.
+    if (own_copy) interpreter.directory().properties.set(hidden::toolkit_package, Text());
     if (!own_copy && interpreter.is_certain())
         interpreter.facts.find_cuda_uses.push_back({call.text(0).origin(), removed, required});
     // Where its absence is fatal, going on as if it were there shows what else is wrong.
@@ -186,6 +188,9 @@ void load_cuda_toolkit_package(Interpreter& interpreter, const Call& call) {
     variables.set("CUDAToolkit_VERSION_PATCH", Text::unknown("CUDAToolkit_VERSION_PATCH", {}));
     define_library_variables(interpreter);
     interpreter.build.properties.set(toolkit_targets_property, Text());
+    const bool is_global = call.has("GLOBAL") || variables.scope().find("CMAKE_FIND_PACKAGE_TARGETS_GLOBAL") != nullptr;
+    (is_global ? interpreter.build.directories.front() : interpreter.directory())
+        .properties.set(hidden::toolkit_package, Text());
 }
 
 void add_package_commands(CommandTable& table) {

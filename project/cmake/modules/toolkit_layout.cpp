@@ -14,7 +14,9 @@ void settle_toolkit(Interpreter& interpreter, const Span& where, const Text& exa
     const bool is_first = !std::exchange(interpreter.build.uses_cuda, true);
     if (is_first) use.origin = use.paths.origin = Origin::at(where);
     const auto name = [&](Version version, const Origin& origin, bool pinned) {
-        if (!is_first || use.named.value || !interpreter.is_certain()) return;
+        // Once the project has seen a version, it is too late to choose another.
+        const bool is_open = is_first || use.basis == ToolkitUse::Basis::option;
+        if (!is_open || use.named.value || !interpreter.is_certain()) return;
         use.named = {version.without_patch(), origin};
         use.pinned = pinned;
         if (use.basis == ToolkitUse::Basis::option) return;
