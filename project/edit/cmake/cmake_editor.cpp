@@ -2,9 +2,12 @@
 #include "project/edit/cmake/declaration.h"
 #include "project/edit/cmake/scope.h"
 #include "project/edit/cmake/target_editor.h"
+#include "project/edit/cmake/toolkit_access.h"
 #include "support/strings.h"
 
 #include <fmt/core.h>
+
+#include <utility>
 
 namespace cudagen::edit {
 namespace {
@@ -42,6 +45,32 @@ bool rewrite_conditionally(const Rewrite& rewrite, const Intents& intents, EditC
     return true;
 }
 
+/// Where an addition to Debug's flags lasts: after `statement`, and after what sets them anew in its file.
+Span after_debug_flags_are_set(const Span& statement, bool for_find_cuda, EditContext& context) {
+    const std::string_view variable = for_find_cuda ? "CUDA_NVCC_FLAGS_DEBUG" : "CMAKE_CUDA_FLAGS_DEBUG";
+    const auto sets_them = [&](const cmake::Command& command) {
+        if (command.name == "set") return !command.arguments.empty() && command.arguments.front().text == variable;
+        return !for_find_cuda && is_one_of(command.name, {"project", "enable_language"}) &&
+               std::ranges::count(command.arguments, "CUDA", &cmake::Argument::text) > 0;
+    };
+    const cmake::Command* own = command_at(statement, context);
+    if (own == nullptr) return statement;
+    const auto& commands = context.script_of(*statement.file).commands;
+    Span place = statement;
+    bool is_pending = false;
+    bool is_in_block = true;
+    for (const cmake::Command& later : std::span(own + 1, std::to_address(commands.end()))) {
+        // FindCUDA has read its variables by the time that it declares a target.
+        if (for_find_cuda && later.name.starts_with("cuda_")) break;
+        is_in_block = is_in_block && later.depth >= own->depth;
+        is_pending = is_pending || sets_them(later);
+        if (is_in_block && later.depth == own->depth && later.partner == 0 && std::exchange(is_pending, false))
+            place = later.span;
+    }
+    if (is_pending) throw CannotEdit(fmt::format("{} is set further down, so Debug would lose -G", variable));
+    return place;
+}
+
 /// Changes a flag in a variable that configurations share, in ways that leave the others as they were.
 bool rewrite_flag_variable(const Rewrite& rewrite, const Intent& intent, EditContext& context) {
     const std::string_view statement = text_of(intent.at.statement);
@@ -55,7 +84,7 @@ bool rewrite_flag_variable(const Rewrite& rewrite, const Intent& intent, EditCon
         return true;
     }
     if (intent.subject == Subject::device_debug)
-        add_lines_after(intent.at.statement,
+        add_lines_after(after_debug_flags_are_set(intent.at.statement, for_find_cuda, context),
                         for_find_cuda ? "list(APPEND CUDA_NVCC_FLAGS_DEBUG -G)"
                                       : R"(string(APPEND CMAKE_CUDA_FLAGS_DEBUG " -G"))",
                         context.draft);

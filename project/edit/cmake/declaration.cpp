@@ -31,6 +31,17 @@ const cmake::Command* command_at(const Span& span, EditContext& context) {
     return found != commands.end() && found->span.contains(span) ? &*found : nullptr;
 }
 
+Span branch_around(const Span& command, EditContext& context) {
+    if (!command) return {};
+    const auto& commands = context.script_of(*command.file).commands;
+    Span innermost;
+    for (const cmake::Command& opening : commands)
+        if (is_one_of(opening.name, {"if", "elseif", "else"}) && opening.span.end <= command.begin &&
+            command.end <= commands[opening.partner].span.begin)
+            innermost = command.file->span(opening.span.begin, commands[opening.partner].span.begin);
+    return innermost;
+}
+
 void add_lines_before(const Span& command, std::string_view lines, Draft& draft) {
     draft.insert_before(command, indented(std::string(lines) + '\n', command));
 }
@@ -74,6 +85,13 @@ const cmake::Command* Declaration::last(std::string_view command_name, bool unco
             (!unconditional || commands_[i].depth == command().depth))
             return &commands_[i];
     return nullptr;
+}
+
+bool Declaration::goes_to_helper() const {
+    return std::ranges::any_of(std::span(commands_).subspan(index_ + 1), [&](const cmake::Command& other) {
+        return is_about_target(other) && !other.name.starts_with("target_") && !other.name.starts_with("set") &&
+               !declares_target(other) && !is_one_of(other.name, {"add_dependencies", "add_test", "message"});
+    });
 }
 
 Span Declaration::end() const {

@@ -6,6 +6,8 @@ namespace cudagen::edit {
 
 /// The command of the script that has this span; null if there is none.
 const cmake::Command* command_at(const Span& span, EditContext& context);
+/// The innermost branch of an `if` around a command, from the command that opens it; a null span if there is none.
+Span branch_around(const Span& command, EditContext& context);
 /// These two put lines of their own next to a command, indented like it.
 void add_lines_before(const Span& command, std::string_view lines, Draft& draft);
 void add_lines_after(const Span& command, std::string_view lines, Draft& draft);
@@ -23,6 +25,8 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     /// The last command of that name about the target; null if there is none.
     [[nodiscard]] const cmake::Command* last(std::string_view command_name, bool unconditional) const;
+    /// Whether it is handed to a function of the project or a package, which may link it.
+    [[nodiscard]] bool goes_to_helper() const;
     /// The last command about the target, or the end of the block that holds it.
     [[nodiscard]] Span end() const;
     /// The first command in the same block that declares a target.

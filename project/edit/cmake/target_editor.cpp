@@ -4,35 +4,22 @@
 #include "project/edit/architecture_syntax.h"
 #include "project/edit/cmake/declaration.h"
 #include "project/edit/cmake/scope.h"
+#include "project/edit/cmake/toolkit_access.h"
 #include "support/paths.h"
 #include "support/strings.h"
-#include "toolkit/libraries.h"
-#include "toolkit/toolkit_path.h"
 
 #include <fmt/core.h>
 
 namespace cudagen::edit {
 namespace {
 
-bool requires_cmake(const Configuration& configuration, Version version) {
-    const auto& minimums = configuration.cmake->minimum_versions;
-    return minimums.empty() || minimums.front().version >= version;
-}
-
-/// The ways in which a project can refer to the toolkit, of which a fix keeps to the one that it has.
-enum class ToolkitAccess { package, find_cuda, language };
-
-ToolkitAccess toolkit_access(const Configuration& configuration) {
-    const cmake::Facts& facts = *configuration.cmake;
-    if (facts.cuda_toolkit_package) return ToolkitAccess::package;
-    if (facts.compiles_with_find_cuda) return ToolkitAccess::find_cuda;
-    if (requires_cmake(configuration, {3, 17})) return ToolkitAccess::package;
-    if (!facts.find_cuda_uses.empty()) return ToolkitAccess::find_cuda;
-    return facts.cuda_language ? ToolkitAccess::language : ToolkitAccess::package;
-}
-
 bool is_scope_keyword(const cmake::Argument& argument) {
     return is_one_of(argument.text, {"PRIVATE", "PUBLIC", "INTERFACE", "LINK_PRIVATE", "LINK_PUBLIC"});
+}
+
+/// An empty test always holds.
+std::string only_if(std::string_view test, const std::string& lines) {
+    return test.empty() ? lines : fmt::format("if({})\n  {}\nendif()", test, replace_all(lines, "\n", "\n  "));
 }
 
 class TargetEditor {
@@ -86,17 +73,25 @@ private:
                       " OR ");
     }
 
-    void add_command(std::string command) {
-        if (const std::string test = target_test(); !test.empty())
-            command = fmt::format("if({})\n  {}\nendif()", test, command);
-        add_lines_after(declaration_.end(), command, context_.draft);
+    void add_command(const std::string& command) {
+        add_lines_after(declaration_.end(), only_if(target_test(), command), context_.draft);
+    }
+
+    /// Adds a command that names the toolkit's files in `arguments`, and leaves a build without CUDA as it was.
+    void add_toolkit_command(std::string command, const std::string& arguments) {
+        const Span first = declaration_.first_in_block();
+        const std::string test = optional_cuda_test(first_, declaration_, context_);
+        if (test.empty()) find_toolkit_for(arguments, first_, first, context_);
+        else if (lacks_toolkit_package(arguments, first_, declaration_.end(), context_))
+            command = fmt::format("{}\n{}", find_toolkit_command, command);
+        add_command(only_if(test, command));
     }
 
     /// FindCUDA reads its variables when the target is declared, and CMake its flags at the end of the folder.
     void add_flags(const std::string& flags, std::optional<bool> windows) {
         std::string command = uses_find_cuda() ? fmt::format("list(APPEND CUDA_NVCC_FLAGS {})", flags)
                                                : fmt::format(R"(string(APPEND CMAKE_CUDA_FLAGS " {}"))", flags);
-        if (windows) command = fmt::format("if({}WIN32)\n  {}\nendif()", *windows ? "" : "NOT ", command);
+        if (windows) command = only_if(*windows ? "WIN32" : "NOT WIN32", command);
         add_lines_before(declaration_.first_in_block(), command, context_.draft);
     }
 
@@ -105,32 +100,39 @@ private:
     }
 
     void switch_property(std::string_view property) {
-        if (uses_find_cuda() && first_.subject == Subject::relocatable)
+        if (uses_find_cuda() && first_.subject != Subject::position_independent)
             add_lines_before(declaration_.first_in_block(), "set(CUDA_SEPARABLE_COMPILATION ON)", context_.draft);
         else set_property(property, first_.value == "true" ? "ON" : "OFF");
     }
 
     /// CMake refuses a target that is linked both with and without keywords.
-    [[nodiscard]] bool links_with_keywords() const {
+    [[nodiscard]] std::string link_command(const std::string& libraries) const {
         const cmake::Command* earlier = declaration_.last("target_link_libraries", false);
         for (const Entry& library : first_.target->libraries.entries)
             if (earlier == nullptr && is_in_command(library.origin, {"target_link_libraries"}))
                 if (const cmake::Command* command = command_at(library.origin.statement, context_);
                     command != nullptr && command->arguments.front().text == first_.target->name)
                     earlier = command;
-        if (earlier != nullptr && earlier->arguments.size() > 1) return is_scope_keyword(earlier->arguments[1]);
-        return !declaration_.command().name.starts_with("cuda_add");
+        bool with_keyword = true;
+        if (earlier != nullptr && earlier->arguments.size() > 1) with_keyword = is_scope_keyword(earlier->arguments[1]);
+        else if (declaration_.command().name.starts_with("cuda_add"))
+            with_keyword = first_.configuration->cmake->find_cuda_links_with_keyword;
+        // The property suits both forms.
+        else if (declaration_.goes_to_helper())
+            return fmt::format("set_property(TARGET {} APPEND PROPERTY LINK_LIBRARIES {})", declaration_.name(),
+                               libraries);
+        return fmt::format("target_link_libraries({}{} {})", declaration_.name(), with_keyword ? " PRIVATE" : "",
+                           libraries);
     }
 
     void link() {
         const std::string libraries = values(cmake_library);
-        find_toolkit_for(libraries, first_, declaration_.first_in_block(), context_);
         const cmake::Command* present = declaration_.last("target_link_libraries", true);
-        if (present == nullptr || !target_test().empty()) {
-            add_command(fmt::format("target_link_libraries({}{} {})", declaration_.name(),
-                                    links_with_keywords() ? " PRIVATE" : "", libraries));
-            return;
-        }
+        const bool may_join =
+            present != nullptr && target_test().empty() &&
+            (contains(text_of(present->span), "CUDA::") || optional_cuda_test(first_, declaration_, context_).empty());
+        if (!may_join) return add_toolkit_command(link_command(libraries), libraries);
+        find_toolkit_for(libraries, first_, declaration_.first_in_block(), context_);
         const auto keyword = std::find_if(present->arguments.rbegin(), present->arguments.rend(), is_scope_keyword);
         const bool only_passes_on = keyword != present->arguments.rend() && keyword->text == "INTERFACE";
         add_arguments(*present, (only_passes_on ? "PRIVATE " : "") + libraries, context_.draft);
@@ -138,11 +140,11 @@ private:
 
     void add_folders(std::string_view command) {
         const std::string folders = values(cmake_folder);
+        if (first_.subject != Subject::library_folders || requires_cmake(*first_.configuration, {3, 13}))
+            return add_toolkit_command(fmt::format("{}({} PRIVATE {})", command, declaration_.name(), folders),
+                                       folders);
         find_toolkit_for(folders, first_, declaration_.first_in_block(), context_);
-        if (first_.subject == Subject::library_folders && !requires_cmake(*first_.configuration, {3, 13}))
-            add_lines_before(declaration_.first_in_block(), fmt::format("link_directories({})", folders),
-                             context_.draft);
-        else add_command(fmt::format("{}({} PRIVATE {})", command, declaration_.name(), folders));
+        add_lines_before(declaration_.first_in_block(), fmt::format("link_directories({})", folders), context_.draft);
     }
 
     void add_options(std::string_view command, const std::string& prefix) {
@@ -156,16 +158,35 @@ private:
         }
     }
 
+    [[nodiscard]] bool has_architecture_flags() const {
+        const auto names_one = [](const Entry& flag) {
+            return flag.text.starts_with("-arch") || contains(flag.text, "arch=compute_") ||
+                   flag.text.starts_with("--gpu-architecture");
+        };
+        return std::ranges::any_of(sources_in_scope(first_), [&](const Source* source) {
+            return std::ranges::any_of(source->options->arguments.entries, names_one);
+        });
+    }
+
     void add_architectures() {
         const Origin written = last_written_architecture(first_);
-        if (uses_find_cuda() || !requires_cmake(*first_.configuration, {3, 18}) ||
-            contains(text_of(written.statement), "compute_")) {
+        if (uses_find_cuda() || !requires_cmake(*first_.configuration, {3, 18}) || has_architecture_flags()) {
             add_flags(values([](const Intent& intent) { return as_gencode_flags(intent.value, ' '); }), std::nullopt);
             return;
         }
-        add_command(fmt::format("set_property(TARGET {} {}PROPERTY CUDA_ARCHITECTURES {})", declaration_.name(),
-                                written.span ? "APPEND " : "",
-                                values([](const Intent& i) { return as_cmake_architecture(i.value); })));
+        const std::string numbers = values([](const Intent& intent) { return as_cmake_architecture(intent.value); });
+        const cmake::Facts& facts = *first_.configuration->cmake;
+        // A property would override what a preset, -D or the environment gives. Only the top folder's default
+        // reaches every target.
+        if (first_.at.is_default() && first_.at.span == facts.cuda_language && facts.late_defaults.empty() &&
+            facts.cuda_language.file == facts.project.file && context_.is_editable(Origin::at(facts.cuda_language)))
+            add_lines_before(facts.cuda_language,
+                             only_if("NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS}",
+                                     fmt::format("set(CMAKE_CUDA_ARCHITECTURES {})", numbers)),
+                             context_.draft);
+        else
+            add_command(fmt::format("set_property(TARGET {} {}PROPERTY CUDA_ARCHITECTURES {})", declaration_.name(),
+                                    written.span ? "APPEND " : "", numbers));
     }
 
     void set_standard() {
@@ -179,7 +200,17 @@ private:
 
     void set_c_runtime() {
         const bool is_static = first_.value.starts_with("MT");
-        if (requires_cmake(*first_.configuration, {3, 15}) && !uses_find_cuda()) {
+        const auto build_type = [](const Intent& intent) {
+            return to_upper(split(intent.configuration->name, '|').front());
+        };
+        if (uses_find_cuda()) {
+            const auto addition = [&](const Intent& intent) {
+                return fmt::format("list(APPEND CUDA_NVCC_FLAGS_{} -Xcompiler=-{})", build_type(intent), intent.value);
+            };
+            add_lines_before(declaration_.first_in_block(), only_if("MSVC", values(addition, "\n")), context_.draft);
+            return;
+        }
+        if (requires_cmake(*first_.configuration, {3, 15})) {
             set_property("MSVC_RUNTIME_LIBRARY",
                          fmt::format(R"("MultiThreaded$<$<CONFIG:Debug>:Debug>{}")", is_static ? "" : "DLL"));
             return;
@@ -187,8 +218,7 @@ private:
         // Under the old policy the runtime is part of each configuration's flags.
         const auto replacement = [&](const Intent& intent) {
             return fmt::format(R"(string(REPLACE "-{0}" "-{1}" {2} "${{{2}}}"))", is_static ? "MD" : "MT",
-                               is_static ? "MT" : "MD",
-                               "CMAKE_CUDA_FLAGS_" + to_upper(split(intent.configuration->name, '|').front()));
+                               is_static ? "MT" : "MD", "CMAKE_CUDA_FLAGS_" + build_type(intent));
         };
         add_lines_before(declaration_.first_in_block(), values(replacement, "\n"), context_.draft);
     }
@@ -220,47 +250,6 @@ private:
 };
 
 } // namespace
-
-std::string cmake_folder(const Intent& intent) {
-    const auto in_toolkit = parse_toolkit_path(intent.value);
-    if (!in_toolkit) return cmake::quote_argument(paths::relative(intent.value, intent.target->folder));
-    const bool is_include = in_toolkit->rest == "include";
-    if (!is_include && !is_one_of(in_toolkit->rest, {"lib", "lib64", "lib/x64"}))
-        throw CannotEdit("CMake has no variable for that folder of the toolkit");
-    switch (toolkit_access(*intent.configuration)) {
-    case ToolkitAccess::package: return is_include ? "${CUDAToolkit_INCLUDE_DIRS}" : "${CUDAToolkit_LIBRARY_DIR}";
-    case ToolkitAccess::find_cuda:
-        return is_include ? "${CUDA_INCLUDE_DIRS}" : "${CUDA_TOOLKIT_ROOT_DIR}/" + in_toolkit->rest;
-    default:
-        return is_include ? "${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}" : "${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES}";
-    }
-}
-
-std::string cmake_library(const Intent& intent) {
-    const std::string& name = intent.value;
-    switch (toolkit_access(*intent.configuration)) {
-    case ToolkitAccess::package: return name == "cudadevrt" ? name : "CUDA::" + (name == "cuda" ? "cuda_driver" : name);
-    case ToolkitAccess::find_cuda:
-        if (is_cuda_runtime(name)) return "${CUDA_LIBRARIES}";
-        if (is_one_of(name, {"cublas", "cufft"})) return fmt::format("${{CUDA_{}_LIBRARIES}}", to_upper(name));
-        return is_one_of(name, {"cuda", "nvrtc"}) ? name : fmt::format("${{CUDA_{}_LIBRARY}}", name);
-    default: return name;
-    }
-}
-
-void find_toolkit_for(std::string_view argument, const Intent& intent, const Span& command, EditContext& context) {
-    if (!contains(argument, "CUDA::") && !contains(argument, "${CUDAToolkit_")) return;
-    // A variable has to be set by then; an imported target only has to be in this folder or one above.
-    const auto serves = [&](const Span& found) {
-        if (found.file == command.file) return found.begin < command.begin || !contains(argument, "${");
-        return found && (paths::has_extension(found.file->path(), ".cmake") ||
-                         paths::is_inside(intent.target->folder, paths::parent(found.file->path())));
-    };
-    if (serves(intent.configuration->cmake->cuda_toolkit_package)) return;
-    for (const cmake::Command& other : context.script_of(*command.file).commands)
-        if (other.name == "find_package" && contains(text_of(other.span), "CUDAToolkit") && serves(other.span)) return;
-    add_lines_before(command, "find_package(CUDAToolkit REQUIRED)", context.draft);
-}
 
 void add_to_target(const Intents& intents, EditContext& context) { TargetEditor(intents, context).edit(); }
 

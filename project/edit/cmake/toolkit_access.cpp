@@ -1,0 +1,106 @@
+#include "project/edit/cmake/toolkit_access.h"
+
+#include "project/cmake/facts.h"
+#include "project/edit/cmake/declaration.h"
+#include "support/paths.h"
+#include "support/strings.h"
+#include "toolkit/libraries.h"
+#include "toolkit/toolkit_path.h"
+
+#include <fmt/core.h>
+
+namespace cudagen::edit {
+namespace {
+
+enum class ToolkitAccess { package, find_cuda, language };
+
+ToolkitAccess toolkit_access(const Configuration& configuration) {
+    const cmake::Facts& facts = *configuration.cmake;
+    if (facts.cuda_toolkit_package) return ToolkitAccess::package;
+    if (facts.compiles_with_find_cuda) return ToolkitAccess::find_cuda;
+    if (requires_cmake(configuration, {3, 17})) return ToolkitAccess::package;
+    if (!facts.find_cuda_uses.empty()) return ToolkitAccess::find_cuda;
+    return facts.cuda_language ? ToolkitAccess::language : ToolkitAccess::package;
+}
+
+/// The first of the commands that set search folders in a row, so that their fixes share one `find_package`.
+Span start_of_folder_commands(const Span& command, EditContext& context) {
+    const auto sets_folders = [](const cmake::Command& other) { return other.name.ends_with("_directories"); };
+    const cmake::Command* first = command_at(command, context);
+    if (first == nullptr || !sets_folders(*first)) return command;
+    while (first != context.script_of(*command.file).commands.data() && sets_folders(first[-1]))
+        --first;
+    return first->span;
+}
+
+} // namespace
+
+bool requires_cmake(const Configuration& configuration, Version version) {
+    const auto& minimums = configuration.cmake->minimum_versions;
+    return minimums.empty() || minimums.front().version >= version;
+}
+
+std::string cmake_folder(const Intent& intent) {
+    const auto in_toolkit = parse_toolkit_path(intent.value);
+    if (!in_toolkit) return cmake::quote_argument(paths::relative(intent.value, intent.target->folder));
+    const bool is_include = in_toolkit->rest == "include";
+    if (!is_include && !is_one_of(in_toolkit->rest, {"lib", "lib64", "lib/x64"}))
+        throw CannotEdit("CMake has no variable for that folder of the toolkit");
+    switch (toolkit_access(*intent.configuration)) {
+    case ToolkitAccess::package: return is_include ? "${CUDAToolkit_INCLUDE_DIRS}" : "${CUDAToolkit_LIBRARY_DIR}";
+    case ToolkitAccess::find_cuda:
+        return is_include ? "${CUDA_INCLUDE_DIRS}" : "${CUDA_TOOLKIT_ROOT_DIR}/" + in_toolkit->rest;
+    default:
+        return is_include ? "${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}" : "${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES}";
+    }
+}
+
+std::string cmake_library(const Intent& intent) {
+    const std::string& name = intent.value;
+    switch (toolkit_access(*intent.configuration)) {
+    case ToolkitAccess::package: return name == "cudadevrt" ? name : "CUDA::" + (name == "cuda" ? "cuda_driver" : name);
+    case ToolkitAccess::find_cuda:
+        if (is_cuda_runtime(name)) return "${CUDA_LIBRARIES}";
+        if (is_one_of(name, {"cublas", "cufft"})) return fmt::format("${{CUDA_{}_LIBRARIES}}", to_upper(name));
+        return is_one_of(name, {"cuda", "nvrtc"}) ? name : fmt::format("${{CUDA_{}_LIBRARY}}", name);
+    default: return name;
+    }
+}
+
+bool lacks_toolkit_package(std::string_view argument, const Intent& intent, const Span& command, EditContext& context) {
+    if (!contains(argument, "CUDA::") && !contains(argument, "${CUDAToolkit_")) return false;
+    // A variable has to be set by then; an imported target only has to be in this folder or one above.
+    const auto serves = [&](const Span& found) {
+        if (found.file == command.file) return found.begin < command.begin || !contains(argument, "${");
+        return found && (paths::has_extension(found.file->path(), ".cmake") ||
+                         paths::is_inside(intent.target->folder, paths::parent(found.file->path())));
+    };
+    return !serves(intent.configuration->cmake->cuda_toolkit_package) &&
+           std::ranges::none_of(context.script_of(*command.file).commands, [&](const cmake::Command& other) {
+               return other.name == "find_package" && contains(text_of(other.span), "CUDAToolkit") &&
+                      serves(other.span);
+           });
+}
+
+void find_toolkit_for(std::string_view argument, const Intent& intent, const Span& command, EditContext& context) {
+    if (lacks_toolkit_package(argument, intent, command, context))
+        add_lines_before(start_of_folder_commands(command, context), find_toolkit_command, context.draft);
+}
+
+std::string optional_cuda_test(const Intent& intent, const Declaration& declaration, EditContext& context) {
+    const cmake::Command& declaring = declaration.command();
+    const auto is_cuda_file = [](const cmake::Argument& argument) { return argument.text.ends_with(".cu"); };
+    if (declaring.name.starts_with("cuda_add") || std::ranges::any_of(declaring.arguments, is_cuda_file)) return {};
+    const auto may_be_skipped = [&](const Span& command) {
+        const Span branch = branch_around(command, context);
+        return branch && !branch.contains(declaring.span);
+    };
+    const cmake::Facts& facts = *intent.configuration->cmake;
+    if (const Span& package = facts.cuda_toolkit_package) {
+        const bool may_fail = !contains(text_of(package), "REQUIRED") && declaring.depth == 0;
+        return may_fail || may_be_skipped(package) ? "CUDAToolkit_FOUND" : "";
+    }
+    return may_be_skipped(facts.cuda_language) ? "CMAKE_CUDA_COMPILER_LOADED" : "";
+}
+
+} // namespace cudagen::edit
