@@ -23,8 +23,9 @@ constexpr RemovedApi dropped_property(std::string_view name, std::string_view ad
 constexpr RemovedApi now_attribute(std::string_view name, std::string_view attribute) {
     return {name, RemovedApi::Kind::device_property, cuda_13, "", attribute};
 }
-constexpr RemovedApi changed_signature(std::string_view name, int old_arguments, std::string_view advice) {
-    return {name, RemovedApi::Kind::signature, cuda_13, advice, "", old_arguments};
+constexpr RemovedApi changed_signature(std::string_view name, int old_arguments, std::string_view advice,
+                                       std::size_t device_argument = 0) {
+    return {name, RemovedApi::Kind::signature, cuda_13, advice, "", old_arguments, device_argument};
 }
 constexpr RemovedApi dropped_header(std::string_view name, Version version, std::string_view advice) {
     return {name, RemovedApi::Kind::header, version, advice};
@@ -35,10 +36,13 @@ constexpr std::string_view use_surface_objects = "use a surface object, made by 
 constexpr std::string_view use_own_checks = "check errors with a macro of your own, and time with CUDA events";
 constexpr std::string_view launch_on_each = "call cudaLaunchCooperativeKernel for each device";
 constexpr std::string_view pass_edge_data = "pass nullptr for the edge data, before the count";
+constexpr std::string_view use_synchronizing_form =
+    "add _sync to its name, and pass the mask of the threads that take part";
 constexpr std::string_view include_runtime = "include cuda_runtime.h instead";
 
 // The rows for 13.0 are the difference between the headers of 12.9 and 13.0, less versioned aliases such as
-// cudaEventElapsedTime_v2. tests/e2e/test_sources.py checks the table against both.
+// cudaEventElapsedTime_v2. tests/e2e/test_sources.py checks the table against both. The shuffles without
+// _sync went with the last architectures that had them.
 constexpr auto removed_api_table = std::to_array<RemovedApi>({
     dropped_header("cutil.h", cuda_5, use_own_checks),
     dropped_header("cutil_inline.h", cuda_5, use_own_checks),
@@ -84,7 +88,12 @@ constexpr auto removed_api_table = std::to_array<RemovedApi>({
     dropped_property("maxTexture1DLinear", "call cudaDeviceGetTexture1DLinearMaxWidth"),
     dropped_property("cooperativeMultiDeviceLaunch", launch_on_each),
     changed_signature("cuCtxCreate", 3, "pass nullptr for the creation parameters, after the context"),
-    changed_signature("cudaMemPrefetchAsync", 3, "pass a cudaMemLocation and flags in the place of the device"),
+    changed_signature("cudaMemPrefetchAsync", 3, "pass a cudaMemLocation and flags in the place of the device", 2),
+    changed_signature("cudaMemAdvise", -1, "pass a cudaMemLocation in the place of the device", 3),
+    dropped("__shfl", cuda_13, use_synchronizing_form),
+    dropped("__shfl_up", cuda_13, use_synchronizing_form),
+    dropped("__shfl_down", cuda_13, use_synchronizing_form),
+    dropped("__shfl_xor", cuda_13, use_synchronizing_form),
     changed_signature("cudaGraphAddDependencies", 4, pass_edge_data),
     changed_signature("cudaGraphRemoveDependencies", 4, pass_edge_data),
     changed_signature("cudaGraphGetEdges", 4, pass_edge_data),

@@ -16,7 +16,7 @@ struct RemovedApi {
         device_property,
         /// A template for variables at file scope.
         reference_type,
-        /// A function that still exists, but no longer with `old_arguments` arguments.
+        /// A function that still exists, but no longer with `old_arguments` arguments or a device's number.
         signature,
         header,
     };
@@ -29,6 +29,8 @@ struct RemovedApi {
     /// A name that can simply take its place, or the attribute that stands for a member; may be empty.
     std::string_view successor;
     int old_arguments = 0;
+    /// The index of an argument that was a device's number and is now a cudaMemLocation; 0 if there is none.
+    std::size_t device_argument = 0;
 };
 
 std::span<const RemovedApi> removed_apis();

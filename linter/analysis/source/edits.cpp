@@ -17,24 +17,37 @@ std::string_view wrapper_of(const Function& function, const Call& call) {
     const std::size_t open = statement.find('(');
     if (open == std::string_view::npos || !trim(statement.substr(open + 1)).starts_with(call.name->text)) return {};
     const std::string_view name = trim(statement.substr(0, open));
-    int depth = 0;
-    for (const char c : statement) {
-        depth += static_cast<int>(c == '(') - static_cast<int>(c == ')');
-        if (c == ',' && depth == 1) return {};
+    // The call has to be all that it is given: `assert(call(…) == cudaSuccess)` takes a truth value.
+    std::size_t end = statement.find('(', open + 1);
+    for (int depth = 0; end < statement.size(); ++end) {
+        depth += static_cast<int>(statement[end] == '(') - static_cast<int>(statement[end] == ')');
+        if (depth == 0) break;
     }
-    const bool is_wrapper = depth == 0 && statement.ends_with(");") && std::ranges::all_of(name, is_word_char) &&
-                            !is_one_of(name, {"if", "while", "return", "switch"});
-    return is_wrapper ? name : std::string_view();
+    const bool is_wrapper = end < statement.size() && replace_all(statement.substr(end + 1), " ", "") == ");" &&
+                            std::ranges::all_of(name, is_word_char) &&
+                            !is_one_of(name, {"if", "while", "return", "switch", "assert", "exit"});
+    return is_wrapper && !call.name->text.starts_with("cudaGetError") ? name : std::string_view();
 }
 
-/// Whether the macro around the call expands to a `return` or `goto`.
-bool may_leave_function(const Function& function, const Call& call) {
-    if (!function.body) return true;
+/// Whether the wrapper around the call can be written once more, in the same function or in another.
+bool can_repeat(const Function& function, const Call& call, bool in_same_function) {
+    if (!function.body) return false;
     const Span line = function.where.file->span_of(function.where.file->line_at(call.begin));
-    return std::ranges::any_of(function.body->tokens, [&](const Token& token) {
-        return token.from_macro && line.begin <= token.begin && token.begin < line.end &&
-               (token.is("return") || token.is("goto"));
-    });
+    const auto is_on_line = [&](const Token& token) { return line.begin <= token.begin && token.begin < line.end; };
+    const auto& tokens = function.body->tokens;
+    const auto first = std::ranges::find_if(tokens, is_on_line);
+    const Tokens expansion(first, std::find_if_not(first, tokens.end(), is_on_line));
+    if (expansion.size() < 2) return false;
+    // A macro without braces may declare a variable.
+    const bool is_one_statement = expansion[0].is("do") || expansion[0].is_any("{(") || expansion[0].is("::") ||
+                                  expansion[1].is('(') || expansion[1].is("::");
+    const auto ties_to_its_place = [&](const Token& token) {
+        const Variable* variable = token.from_macro ? function.body->variable_at(&token) : nullptr;
+        const bool needs_function =
+            token.is("return") || (variable != nullptr && !is_within(variable->name, expansion));
+        return token.is("goto") || (needs_function && !in_same_function);
+    };
+    return is_one_statement && std::ranges::none_of(expansion, ties_to_its_place);
 }
 
 } // namespace
@@ -60,18 +73,16 @@ std::optional<Intent> insert_after_launch(const Scope& scope, const Call& launch
 }
 
 std::string checked_as_elsewhere(const Scope& scope, const Call& place, std::string_view call) {
-    const bool is_in_lambda =
-        std::ranges::count(scope.body.blocks_around(scope.name_of(place)), Block::Kind::lambda, &Block::kind) > 0;
+    // A macro may return, or use variables that a lambda cannot change.
+    if (is_in_lambda(scope, scope.name_of(place))) return {};
     for (const std::uint32_t index : scope.function.outline->toolkit_callers) {
         const Function& function = scope.function.outline->functions[index];
         // A later function may use a macro that is not defined yet here.
         if (function.where.begin > scope.function->where.begin) break;
         for (const Call& other : function.calls) {
             if (other.name->role != Role::runtime_function || !other.result_used || !other.certain) continue;
-            // A macro that leaves its function returns what suits that one.
-            const bool is_elsewhere = is_in_lambda || &function != scope.function.function;
             if (const auto wrapper = wrapper_of(function, other);
-                !wrapper.empty() && !(is_elsewhere && may_leave_function(function, other)))
+                !wrapper.empty() && can_repeat(function, other, &function == scope.function.function))
                 return fmt::format("{}({});", wrapper, call);
         }
     }

@@ -41,6 +41,10 @@ bool is_in_loop_head(const Body& body, const Token* token) {
 
 } // namespace
 
+bool is_in_lambda(const Scope& scope, const Token* token) {
+    return std::ranges::count(scope.body.blocks_around(token), Block::Kind::lambda, &Block::kind) > 0;
+}
+
 bool is_assignment(const Token& token) {
     return token.kind == Token::Kind::punctuation && token.text().ends_with('=') &&
            !is_one_of(token.text(), {"==", "!=", "<=", ">="});

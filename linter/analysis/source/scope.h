@@ -95,6 +95,7 @@ struct Axis {
 /// `axis` is "x", "y" or "z". The expression is a dim3 or a number.
 Axis axis_of(const Scope& scope, Tokens expression, std::string_view axis);
 
+bool is_in_lambda(const Scope& scope, const Token* token);
 /// `=`, `+=` and their kin.
 bool is_assignment(const Token& token);
 /// Whether the `&` or `*` has no left operand.

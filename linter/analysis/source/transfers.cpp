@@ -144,7 +144,7 @@ const Token* first_whole_use(const Scope& scope, const Transfer& transfer) {
         if (const auto passed = passed_to_kernel(scope, use)) {
             if (kernel_uses_whole(scope, *passed, !transfer.allocates)) return use;
         } else if (const auto access = access_at(scope, use)) {
-            if (access->writes) break;
+            if (access->writes || (use[-1].is('&') && !transfer.allocates)) break;
             if (index_varies(scope, use, access->index) || scope.constant(access->index) > 0) return use;
             continue;
         }

@@ -17,12 +17,41 @@ std::string_view side_of(const Memory& memory) {
     return memory.is_pageable() ? "Host" : "";
 }
 
-/// Whether anything but its allocation has been given the device pointer so far.
-bool is_filled_before(const Scope& scope, const Memory& device, const Token* point) {
-    return device.variable != nullptr && std::ranges::any_of(device.variable->uses, [&](const Token* use) {
-               const Call* call = use < point ? scope.argument_around(use).call : nullptr;
-               return call != nullptr && kind_allocated_by(*call) == Memory::Kind::unknown;
+/// The last place before `point` where a call, other than its allocation, is given the device pointer.
+const Token* last_filling(const Scope& scope, const Memory& device, const Token* point) {
+    const Token* last = nullptr;
+    if (device.variable == nullptr) return last;
+    for (const Token* use : device.variable->uses)
+        if (const Call* call = use < point ? scope.argument_around(use).call : nullptr;
+            call != nullptr && kind_allocated_by(*call) == Memory::Kind::unknown)
+            last = use;
+    return last;
+}
+
+bool is_written_between(const Scope& scope, const Memory& host, const Token* first, const Token* last) {
+    return host.variable != nullptr && std::ranges::any_of(host.variable->uses, [&](const Token* use) {
+               const auto access = first < use && use < last ? access_at(scope, use) : std::nullopt;
+               return access && access->writes;
            });
+}
+
+enum class Slip { direction, pointers, either };
+
+/// Data is copied from the side that was filled last.
+Slip slip_in(const Scope& scope, const Transfer& copy, bool downloads) {
+    const Token* point = scope.name_of(*copy.call);
+    const Token* filled = last_filling(scope, copy.buffers[downloads ? 1 : 0], point);
+    if (filled != nullptr && is_written_between(scope, copy.buffers[downloads ? 0 : 1], filled, point))
+        return Slip::either;
+    return (filled != nullptr) == downloads ? Slip::direction : Slip::pointers;
+}
+
+std::vector<Intent> swapping(const Scope& scope, Tokens first, Tokens second) {
+    const Span one = scope.editable_span(first);
+    const Span other = scope.editable_span(second);
+    if (!one || !other) return {};
+    return {Intent::replace_text(one, std::string(text_of(other))),
+            Intent::replace_text(other, std::string(text_of(one)))};
 }
 
 void judge(const Scope& scope, Faults& faults) {
@@ -38,9 +67,8 @@ void judge(const Scope& scope, Faults& faults) {
         // With unified addressing the driver puts up with device memory that is called the host's, but not the reverse.
         const bool fails =
             (from == "Host" && contains(written, "DeviceTo")) || (to == "Host" && written.ends_with("Device"));
-        const bool downloads = to == "Host";
-        const bool order_agrees = to == from || is_filled_before(scope, copy.buffers[downloads ? 1 : 0],
-                                                                 scope.name_of(*copy.call)) == downloads;
+        Slip slip = to == from ? Slip::direction : slip_in(scope, copy, to == "Host");
+        if (slip == Slip::pointers && written != fmt::format("cudaMemcpy{}To{}", to, from)) slip = Slip::either;
         const auto arguments = scope.arguments_of(*copy.call);
         Fault& fault = faults.emplace_back(Fault{
             .severity = fails ? Severity::error : Severity::warning,
@@ -51,9 +79,11 @@ void judge(const Scope& scope, Faults& faults) {
                             scope.text_of(arguments[1]), to_lower(from), scope.text_of(arguments[0]), to_lower(to)),
             .consequence =
                 fails ? "the copy will fail with cudaErrorInvalidValue" : "CUDA leaves the outcome undefined",
-            .help = order_agrees ? "pass " + right : "swap the two pointers, or pass " + right,
-            .at_best = order_agrees ? FixSafety::safe : FixSafety::unsafe});
-        if (const Span span = scope.editable_span(copy.direction)) fault.edits = {Intent::replace_text(span, right)};
+            .help = slip == Slip::direction ? "pass " + right : "swap the two pointers, or pass " + right,
+            .at_best = slip == Slip::direction ? FixSafety::safe : FixSafety::unsafe});
+        const Span direction = scope.editable_span(copy.direction);
+        if (slip == Slip::pointers) fault.edits = swapping(scope, arguments[0], arguments[1]);
+        else if (slip == Slip::direction && direction) fault.edits = {Intent::replace_text(direction, right)};
     }
 }
 
@@ -72,8 +102,8 @@ argument", and copies nothing. Where only device memory is taken for the host's,
 CUDA does not promise it, so that is a warning.
 
 The rule needs both buffers allocated in the same function. It is silent for `cudaMemcpyDefault`, and for managed,
-pinned and registered memory. The fix changes the direction. It counts as unsafe where the order of the calls
-suggests that the two pointers are swapped instead.
+pinned and registered memory. The fix changes the direction. Where the order of the calls shows that the two
+pointers are swapped instead, an unsafe fix swaps them; where it could be either, there is none.
 )",
         .bad = R"cu(
 --- kernel.cu

@@ -29,6 +29,14 @@ bool may_wait(const Unit& unit, const Call& call, int depth) {
 /// The end of the first call after the launch that may wait for it, or else the end of the function.
 const Token* first_wait_after(const Scope& scope, const Call& launch) {
     const Token* wait = &scope.body.tokens.back();
+    // A loop that waits before the launch may also be left there.
+    const auto is_left_early = [](const Block* block) {
+        return block->kind == Block::Kind::loop &&
+               (!block->tokens.front().is("for") ||
+                std::ranges::any_of(block->tokens, [](const Token& token) { return token.is("break"); }));
+    };
+    for (const Block* block : scope.body.blocks_around(scope.name_of(launch)))
+        if (is_left_early(block)) wait = std::min(wait, &block->tokens.back());
     for (const Call& call : std::span(&launch + 1, scope.function->calls.data() + scope.function->calls.size())) {
         if (scope.name_of(call) > wait) break;
         if (!scope.spend()) return scope.name_of(call);
@@ -65,6 +73,20 @@ bool is_host_access(const Scope& scope, const Token* use, const Variable& variab
     return (access || is_value) && !may_be_address && std::ranges::none_of(scope.body.blocks_around(use), excuses);
 }
 
+/// A loop around the launch is taken to run. An object whose block ends in between may wait in its destructor.
+bool runs_after(const Scope& scope, const Call& launch, const Token* use) {
+    const auto has_own_class = [&](const Variable& object) {
+        return !object.is_pointer() && !scope.unit.definitions_of(object.type).empty();
+    };
+    return std::ranges::all_of(scope.body.blocks_around(scope.name_of(launch)), [&](const Block* block) {
+        if (block->contains(use)) return true;
+        return (block->kind == Block::Kind::plain || block->kind == Block::Kind::loop) &&
+               std::ranges::none_of(scope.body.variables, [&](const Variable& object) {
+                   return block->contains(object.name) && has_own_class(object);
+               });
+    });
+}
+
 void judge(const Scope& scope, Faults& faults) {
     for (const Call* launch : launches_of(scope)) {
         const auto variables = managed_variables(scope, *launch);
@@ -73,8 +95,7 @@ void judge(const Scope& scope, Faults& faults) {
         const auto early = std::ranges::find_if(unsynchronized, [&](const Token& token) {
             const Variable* variable = token.certain ? scope.variable_at(&token) : nullptr;
             return variable != nullptr && std::ranges::count(variables, variable) > 0 &&
-                   is_host_access(scope, &token, *variable) &&
-                   scope.body.always_precedes(scope.name_of(*launch), &token);
+                   is_host_access(scope, &token, *variable) && runs_after(scope, *launch, &token);
         });
         if (early == unsynchronized.end() || scope.function.outline->gap_mentions(launch->begin, early->begin, "sync"))
             continue;

@@ -75,13 +75,27 @@ bool may_leave_spare_threads(const Scope& scope, const Rounding& rounding) {
 }
 
 /// `blockIdx.x * blockDim.x + threadIdx.x`, in any order.
-bool is_global_index(Tokens value) {
+bool is_global_index(Tokens value, std::string_view axis) {
     const auto has = [&](std::string_view text) {
         return std::ranges::count_if(value, [&](const Token& token) { return token.is(text); });
     };
     const auto sum = as_binary(without_casts(value));
-    return sum && sum->operation == "+" && has("+") == 1 && has("*") == 1 && has("x") == 3 && has("blockIdx") == 1 &&
+    return sum && sum->operation == "+" && has("+") == 1 && has("*") == 1 && has(axis) == 3 && has("blockIdx") == 1 &&
            has("blockDim") == 1 && has("threadIdx") == 1;
+}
+
+/// `row * width + column`, where the two are the thread's places along x and y.
+bool is_place_in_plane(const Scope& kernel, Tokens value) {
+    const auto sum = split_at(kernel, value, "+");
+    const auto is_along = [&](Tokens index, std::string_view axis) {
+        return is_global_index(kernel.resolved(index), axis);
+    };
+    const auto fits = [&](Tokens rows, Tokens column, std::string_view across, std::string_view down) {
+        const auto product = split_at(kernel, rows, "*");
+        return product && is_along(column, across) && (is_along(product->left, down) || is_along(product->right, down));
+    };
+    return sum && (fits(sum->left, sum->right, "x", "y") || fits(sum->left, sum->right, "y", "x") ||
+                   fits(sum->right, sum->left, "x", "y") || fits(sum->right, sum->left, "y", "x"));
 }
 
 bool tests_its_place(const Scope& kernel) {
@@ -95,10 +109,12 @@ bool tests_its_place(const Scope& kernel) {
 }
 
 /// The first `p[i]` whose `i` is the thread's place in the grid.
-const Token* unguarded_access(const Scope& kernel, const Variable& pointer) {
+const Token* unguarded_access(const Scope& kernel, const Variable& pointer, bool in_plane) {
     const auto found = std::ranges::find_if(pointer.uses, [&](const Token* use) {
         const auto access = access_at(kernel, use);
-        return access && use->certain && is_global_index(kernel.resolved(access->index)) &&
+        return access && use->certain &&
+               (in_plane ? is_place_in_plane(kernel, access->index)
+                         : is_global_index(kernel.resolved(access->index), "x")) &&
                kernel.last_change_before(use) == nullptr;
     });
     return found != pointer.uses.end() ? *found : nullptr;
@@ -121,15 +137,22 @@ void judge_launch(const Scope& scope, const Call& launch, Faults& faults) {
     if (configuration.size() < 2) return;
     const auto rounding = rounding_of(scope, axis_of(scope, configuration[0], "x").expression);
     const auto launched = rounding ? launched_kernel(scope, launch) : std::nullopt;
-    if (!launched || !may_leave_spare_threads(scope, *rounding)) return;
+    if (!launched) return;
+    const auto rows = rounding_of(scope, axis_of(scope, configuration[0], "y").expression);
+    if (!may_leave_spare_threads(scope, *rounding) && !(rows && may_leave_spare_threads(scope, *rows))) return;
+    const Size width = size_of_expression(scope, rounding->count);
     const Scope kernel(*launched);
     if (tests_its_place(kernel)) return;
     const auto arguments = scope.arguments_of(launch);
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const Variable* parameter = parameter_at(kernel, i);
-        const Token* access = parameter != nullptr ? unguarded_access(kernel, *parameter) : nullptr;
-        if (access == nullptr ||
-            !ends_at_count(scope, kernel, arguments, i, size_of_expression(scope, rounding->count)))
+        if (parameter == nullptr) continue;
+        const Token* access =
+            may_leave_spare_threads(scope, *rounding) ? unguarded_access(kernel, *parameter, false) : nullptr;
+        const bool in_plane = access == nullptr && rows;
+        if (in_plane) access = unguarded_access(kernel, *parameter, true);
+        if (access == nullptr || !ends_at_count(scope, kernel, arguments, i,
+                                                in_plane ? width.times(size_of_expression(scope, rows->count)) : width))
             continue;
         faults.push_back({.where = kernel.span_of(access),
                           .subject = launch.name->text,

@@ -25,14 +25,25 @@ bool is_device_property(const Scope& scope, const Token* member) {
     return variable != nullptr && variable->type->text == "cudaDeviceProp";
 }
 
+bool is_device_number(const Scope& scope, Tokens argument) {
+    const Variable* variable = scope.variable_of(argument);
+    return scope.constant(argument) || (argument.size() == 1 && argument[0].is("cudaCpuDeviceId")) ||
+           (variable != nullptr && variable->type->text == "int" && argument.size() == 1);
+}
+
 bool is_removed_use(const Scope& scope, const Token* token) {
     const RemovedApi& api = *token->word->removed;
     if (api.kind == RemovedApi::Kind::device_property) return is_device_property(scope, token);
     if (token[-1].selects_member() || scope.body.variable_at(token) != nullptr || scope.unit.declares(token->word))
         return false;
+    // The shuffles are overloaded, so a template looks them up only where it is used.
+    if (api.name.starts_with("__") && (scope.function->is_template || !token[1].is('('))) return false;
     if (api.kind != RemovedApi::Kind::signature) return api.kind == RemovedApi::Kind::name;
-    return token[1].is('(') &&
-           std::ssize(split_list(inside(scope.body.tokens, scope.body.index_of(token + 1)))) == api.old_arguments;
+    if (!token[1].is('(')) return false;
+    const auto arguments = split_list(inside(scope.body.tokens, scope.body.index_of(token + 1)));
+    return std::ssize(arguments) == api.old_arguments ||
+           (api.device_argument > 0 && api.device_argument < arguments.size() &&
+            is_device_number(scope, arguments[api.device_argument]));
 }
 
 /// Asks for the attribute in the place of `properties.member`, of the device that filled `properties`.
@@ -116,7 +127,9 @@ std::string message_for(const RemovedApi& api) {
     case RemovedApi::Kind::reference_type:
         return fmt::format("{} references were removed in CUDA {}", api.name, version);
     case RemovedApi::Kind::signature:
-        return fmt::format("{} no longer takes {} arguments from CUDA {} on", api.name, api.old_arguments, version);
+        return fmt::format(
+            "{} no longer takes {} from CUDA {} on", api.name,
+            api.device_argument > 0 ? "a device's number" : fmt::format("{} arguments", api.old_arguments), version);
     default: return fmt::format("{} was removed in CUDA {}", api.name, version);
     }
 }
@@ -173,7 +186,8 @@ The build stops with "identifier is undefined", "has no member" or "cannot open 
 - CUDA 12.0 removed texture and surface references, with `cudaBindTexture` and its kin.
 - CUDA 12.9 removed nvToolsExt.h, leaving the one in nvtx3.
 - CUDA 13.0 removed `cudaThreadSynchronize` and the other `cudaThread…` functions, multi-device launches, and members
-  of `cudaDeviceProp` such as `clockRate`. It also changed the parameters of `cuCtxCreate` and of graph functions.
+  of `cudaDeviceProp` such as `clockRate`. `__shfl` and its kin went with the last architectures that had
+  them. It also changed the parameters of `cudaMemPrefetchAsync`, `cudaMemAdvise`, `cuCtxCreate` and graph functions.
 
 It is a warning where the toolkit is only assumed. The rule is silent behind a test of the version, for members of
 other structs, and for names that the project declares itself. The fix renames what has a direct successor, and

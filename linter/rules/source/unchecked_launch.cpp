@@ -45,7 +45,7 @@ private:
             return may_hide_check(each) && checks(each.name, deepest_check);
         };
         if (std::ranges::any_of(later, reads_last_error) || std::ranges::any_of(later, hides_check) ||
-            gap_reads_last_error(*function.outline, call.begin, function->end) ||
+            is_checked_around(function, call) || gap_reads_last_error(*function.outline, call.begin, function->end) ||
             function.outline->gap_mentions(call.begin, function->end, "check"))
             return true;
         if (depth == deepest_check || !visited_callers_.insert(function->name).second) return false;
@@ -55,6 +55,23 @@ private:
             const auto first = std::ranges::find(caller->calls, function->name, &Call::name);
             return follows_here_or_in_callers(caller, *first, depth + 1);
         });
+    }
+
+    /// By a function that is handed the code as a lambda or pointer, or by the destructor of a local object.
+    bool is_checked_around(const FunctionInUnit& function, const Call& call) {
+        if (!function->body) return false;
+        const auto& tokens = function->body->tokens;
+        const auto is_handed_it = [&](const Call& outer) {
+            return outer.arguments < call.at && call.at < index_after(tokens, outer.arguments) &&
+                   may_hide_check(outer) && checks(outer.name, deepest_check);
+        };
+        const auto is_guard = [&](const Variable& object) {
+            return !object.is_parameter && !object.is_pointer() && object.name < &tokens[call.at] &&
+                   map_.may_reach_check(object.type, 2) && !code_.definitions_of(object.type).empty() &&
+                   checks(object.type, 2);
+        };
+        return std::ranges::any_of(function->calls, is_handed_it) ||
+               std::ranges::any_of(function->body->variables, is_guard);
     }
 
     /// A function that is named but never called is called through a pointer, as from a table of variants.

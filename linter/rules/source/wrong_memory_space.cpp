@@ -16,6 +16,9 @@ bool may_use_pointer(const Scope& scope, const Call& launch, std::size_t index) 
     if (!launched) return true;
     const Scope kernel(*launched);
     const Variable* parameter = parameter_at(kernel, index);
+    // A class that is passed by value is made from the pointer on the host.
+    if (parameter != nullptr && !parameter->is_pointer() && !scope.unit.definitions_of(parameter->type).empty())
+        return false;
     return parameter != nullptr && std::ranges::any_of(parameter->uses, [&](const Token* use) {
                const Call* call = kernel.argument_around(use).call;
                return access_at(kernel, use) || call == nullptr || !call->is("printf");
@@ -38,12 +41,25 @@ void judge_launch(const Scope& scope, const Call& launch, Faults& faults) {
     }
 }
 
+/// As `memset(p, …)` does, and `cudaMalloc(&p[i], …)` to store its result.
+bool is_touched_by_call(const Scope& scope, const Token* use) {
+    const ArgumentPlace place = scope.argument_around(use);
+    if (place.call == nullptr || place.call->of_member) return false;
+    const Tokens argument = without_casts(place.tokens);
+    if (kind_allocated_by(*place.call) != Memory::Kind::unknown)
+        return place.index == 0 && argument.size() > 2 && argument[0].is('&') && &argument[1] == use &&
+               (use[1].is('[') || use[1].is("->"));
+    return argument.size() == 1 &&
+           is_one_of(place.call->name->text, {"memset", "memcpy", "memmove", "fread", "fwrite"}) &&
+           !scope.unit.declares(place.call->name);
+}
+
 /// A reference to an element, like a member that is an array, needs only the address.
 bool touches_memory(const Scope& scope, const Token* use) {
+    if (is_in_lambda(scope, use)) return false;
+    if (is_touched_by_call(scope, use)) return true;
     const auto access = access_at(scope, use);
     if (!access) return false;
-    const auto is_lambda = [](const Block* block) { return block->kind == Block::Kind::lambda; };
-    if (std::ranges::any_of(scope.body.blocks_around(use), is_lambda)) return false;
     if (access->writes) return true;
     const Token* first = use[-1].is('*') ? use - 1 : use;
     const Call* call = first[-1].is_any("(,") ? scope.argument_around(use).call : nullptr;
@@ -91,7 +107,8 @@ const Rule& rule() {
         .summary = "A kernel is given host memory, or the host uses device memory",
         .explanation = R"(
 The host cannot read or write through a pointer from `cudaMalloc`: the program ends with a segmentation fault or an
-access violation. That is an error.
+access violation. So it does in `memset` or `memcpy`, and in `cudaMalloc(&table[i], …)` for a table on the device.
+That is an error.
 
 A kernel that is given memory from `malloc`, `new`, a `std::vector` or the stack stops with cudaErrorIllegalAddress.
 That is a warning, since Linux systems with heterogeneous memory management allow it.

@@ -113,7 +113,7 @@ TEST_P(EachCaseFile, GivesTheExpectedEdits) {
         run_fix_case(text);
 }
 
-INSTANTIATE_TEST_SUITE_P(Editors, EachCaseFile, ::testing::Values("visual_studio", "cmake", "retarget"),
+INSTANTIATE_TEST_SUITE_P(Editors, EachCaseFile, ::testing::Values("visual_studio", "cmake", "source", "retarget"),
                          [](const auto& file) { return file.param; });
 
 } // namespace
