@@ -30,6 +30,9 @@ constexpr RemovedApi changed_signature(std::string_view name, int old_arguments,
 constexpr RemovedApi dropped_header(std::string_view name, Version version, std::string_view advice) {
     return {name, RemovedApi::Kind::header, version, advice};
 }
+constexpr RemovedApi nvtx_header(std::string_view successor) {
+    return {successor.substr(successor.find('/') + 1), RemovedApi::Kind::header, {12, 9}, "", successor};
+}
 
 constexpr std::string_view use_texture_objects = "use a texture object, made by cudaCreateTextureObject";
 constexpr std::string_view use_surface_objects = "use a surface object, made by cudaCreateSurfaceObject";
@@ -50,7 +53,11 @@ constexpr auto removed_api_table = std::to_array<RemovedApi>({
     dropped_header("cutil_gl_inline.h", cuda_5, use_own_checks),
     dropped_header("cutil_math.h", cuda_5, "copy helper_math.h from NVIDIA's samples into the project"),
     dropped_header("shrUtils.h", cuda_5, use_own_checks),
-    {"nvToolsExt.h", RemovedApi::Kind::header, {12, 9}, "", "nvtx3/nvToolsExt.h"},
+    nvtx_header("nvtx3/nvToolsExt.h"),
+    nvtx_header("nvtx3/nvToolsExtCuda.h"),
+    nvtx_header("nvtx3/nvToolsExtCudaRt.h"),
+    nvtx_header("nvtx3/nvToolsExtOpenCL.h"),
+    nvtx_header("nvtx3/nvToolsExtSync.h"),
 
     {"texture", RemovedApi::Kind::reference_type, cuda_12, use_texture_objects},
     {"surface", RemovedApi::Kind::reference_type, cuda_12, use_surface_objects},

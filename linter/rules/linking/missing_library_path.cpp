@@ -12,12 +12,12 @@
 namespace cudagen::rules::missing_library_path {
 namespace {
 
-/// CMake adds the toolkit's folder to every link that has objects of its CUDA language or a CUDA:: target.
+/// A CUDA:: target brings the toolkit's folder. What the CUDA language adds is among the target's folders, except
+/// for a target of FindCUDA's.
 bool cmake_adds_folder(const LinkInputs& inputs, const cmake::Facts& facts) {
-    return (facts.cuda_language && std::ranges::any_of(inputs.objects, &LinkedObject::is_cuda)) ||
-           !inputs.open_because.empty() || std::ranges::any_of(inputs.libraries, [](const LinkedLibrary& library) {
-               return library.entry->text.starts_with("CUDA::");
-           });
+    return (facts.cuda_language && facts.compiles_with_find_cuda) || !inputs.open_because.empty() ||
+           std::ranges::any_of(inputs.libraries,
+                               [](const LinkedLibrary& library) { return library.entry->text.starts_with("CUDA::"); });
 }
 
 bool may_hold_toolkit(const Entry& folder, const Target& target) {

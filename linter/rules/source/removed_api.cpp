@@ -154,7 +154,7 @@ void check(RuleContext& context) {
     for (const TargetSource& compiled : compiled_sources(context)) {
         for (const auto& [api, where, repair] : compiled.source.code->analysis<removed_uses>()) {
             if (context.configuration.toolkit.version < api->removed_in) continue;
-            if (api->name == "nvToolsExt.h" && searches_nvtx_folder(compiled.options)) continue;
+            if (api->name.starts_with("nvToolsExt") && searches_nvtx_folder(compiled.options)) continue;
             const bool is_header = api->kind == RemovedApi::Kind::header;
             // A header out of view may supply the name.
             const bool in_doubt = is_header ? may_find_elsewhere(compiled.options, compiled.target)
@@ -184,7 +184,7 @@ The build stops with "identifier is undefined", "has no member" or "cannot open 
 
 - CUDA 5.0 dropped the samples' cutil and shrUtils headers.
 - CUDA 12.0 removed texture and surface references, with `cudaBindTexture` and its kin.
-- CUDA 12.9 removed nvToolsExt.h, leaving the one in nvtx3.
+- CUDA 12.9 removed nvToolsExt.h and its kin, leaving those in nvtx3.
 - CUDA 13.0 removed `cudaThreadSynchronize` and the other `cudaThread…` functions, multi-device launches, and members
   of `cudaDeviceProp` such as `clockRate`. `__shfl` and its kin went with the last architectures that had
   them. It also changed the parameters of `cudaMemPrefetchAsync`, `cudaMemAdvise`, `cuCtxCreate` and graph functions.

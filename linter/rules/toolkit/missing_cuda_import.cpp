@@ -73,9 +73,13 @@ void check_toolkit_package(RuleContext& context, const cmake::Facts& facts) {
                 .causes("CMake will stop, as the target was not found")
                 .advise("call find_package(CUDAToolkit REQUIRED) first")
                 .relate(facts.cuda_toolkit_package, "it is found for that folder");
+        // Where a variable or a generator expression may leave the name out, a build may do without the toolkit.
+        const bool is_needed =
+            istarts_with(text_of(command), "target_link_libraries") && !contains(text_of(command), "$<");
         if (trim(text_of(indent)).empty())
-            finding.fix(Intent::replace_text(command.file->span(command.begin, command.begin),
-                                             fmt::format("find_package(CUDAToolkit REQUIRED)\n{}", text_of(indent))));
+            finding.fix(Intent::replace_text(
+                command.file->span(command.begin, command.begin),
+                fmt::format("find_package(CUDAToolkit{})\n{}", is_needed ? " REQUIRED" : "", text_of(indent))));
     }
 }
 

@@ -127,18 +127,28 @@ private:
         if (word.starts_with(marker_open)) open(argument.doubt);
     }
 
+    /// The language that links adds its standard libraries. C and C++ also pass their compile flags.
+    void add_inputs_of_languages() {
+        const Directory& directory = *target_.directory;
+        const auto add_words = [&](const Text& line, bool only_inputs) {
+            for (const Text& text : split_command_line(line, interpreter_.setup.is_windows(), " \t\r\n;"))
+                if (const Item word = item_of(text);
+                    !only_inputs || word.text.str().starts_with("-L") || word.text.str().starts_with("-l"))
+                    add_argument({word.text, word.certain() ? "the language of the link" : word.doubt});
+        };
+        for (const std::string language : {"C", "CXX", "CUDA"}) {
+            add_words(directory.variables.text("CMAKE_" + language + "_STANDARD_LIBRARIES"), false);
+            if (language != "CUDA") add_words(flags_with_build_type(directory, "CMAKE_" + language + "_FLAGS"), true);
+        }
+    }
+
     void add_arguments() {
         if (!model_.is_linked()) return;
         add_line(flags_with_build_type(*target_.directory, model_.kind == TargetKind::executable
                                                                ? "CMAKE_EXE_LINKER_FLAGS"
                                                                : "CMAKE_SHARED_LINKER_FLAGS"));
         add_line(target_.properties.text("LINK_FLAGS"));
-        // Only the list of the language that links counts.
-        for (const std::string_view name :
-             {"CMAKE_C_STANDARD_LIBRARIES", "CMAKE_CXX_STANDARD_LIBRARIES", "CMAKE_CUDA_STANDARD_LIBRARIES"})
-            for (const Item& word : items_of(join_list(split_command_line(
-                     target_.directory->variables.text(name), interpreter_.setup.is_windows(), " \t\r\n;"))))
-                add_argument({word.text, word.certain() ? "the language of the link" : word.doubt});
+        add_inputs_of_languages();
         for (const Item& option : graph_.requirements({interpreter_, target_, "", true}, closure_, "LINK_OPTIONS"))
             add_line(Item{option.text.substr(option.text.str().starts_with("SHELL:") ? 6 : 0), option.doubt}.marked());
     }

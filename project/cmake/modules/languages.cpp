@@ -68,7 +68,7 @@ void describe_host_compiler(Interpreter& interpreter, const std::string& languag
         constexpr Version common_gcc{13, 3};
         define_all(variables,
                    fmt::format("CMAKE_COMPILER_IS_GNU{0}=1 {1}COMPILER_ID=GNU {1}COMPILER_FRONTEND_VARIANT=GNU "
-                               "{1}COMPILER_VERSION={2} {1}OUTPUT_EXTENSION=.o",
+                               "{1}COMPILER_VERSION={2} {1}OUTPUT_EXTENSION=.o {1}COMPILE_OPTIONS_PIC=-fPIC",
                                language == "C" ? "CC" : "CXX", prefix,
                                std::min(common_gcc, toolkit.max_gcc).without_patch().str() + ".0"));
     }
@@ -146,6 +146,9 @@ void describe_cuda_compiler(Interpreter& interpreter, const Span& where) {
     }
     if (truth_of(variables.scope().text("CMAKE_CUDA_COMPILER").str()) != Truth::yes)
         variables.define("CMAKE_CUDA_COMPILER", nvcc_file(interpreter));
+    variables.set_cache_default("CMAKE_CUDA_COMPILER", variables.scope().text("CMAKE_CUDA_COMPILER"));
+    variables.define("CMAKE_CUDA_RUNTIME_LIBRARY_LINK_OPTIONS_STATIC", "cudadevrt;cudart_static");
+    variables.define("CMAKE_CUDA_RUNTIME_LIBRARY_LINK_OPTIONS_SHARED", "cudadevrt;cudart");
     define_all(variables,
                fmt::format("CMAKE_CUDA_COMPILER_ID=NVIDIA CMAKE_CUDA_COMPILER_VERSION={0} "
                            "CMAKE_CUDA_COMPILER_TOOLKIT_VERSION={0} CMAKE_CUDA_COMPILER_TOOLKIT_ROOT={1} "

@@ -182,6 +182,7 @@ void load_cuda_toolkit_package(Interpreter& interpreter, const Call& call) {
     variables.define("CUDAToolkit_INCLUDE_DIRS", toolkit_folder("include"));
     variables.define("CUDAToolkit_BIN_DIR", toolkit_folder("bin"));
     variables.define("CUDAToolkit_LIBRARY_DIR", toolkit_library_folder(interpreter.setup));
+    variables.set_cache_default("CUDA_CUDART", Text(toolkit_library_file(interpreter, "cudart"), {}));
     variables.define("CUDAToolkit_NVCC_EXECUTABLE", nvcc_file(interpreter));
     for (const char* name : {"CUDAToolkit_LIBRARY_ROOT", "CUDAToolkit_TARGET_DIR", "CUDAToolkit_ROOT_DIR"})
         variables.define(name, toolkit_root());

@@ -24,7 +24,8 @@ std::string cmake_spelling(const Intent& intent) {
 bool rewrite_conditionally(const Rewrite& rewrite, const Intents& intents, EditContext& context) {
     const Intent& first = *intents.front();
     const std::vector<User> users = context.users.of(first.subject, first.at);
-    const Scope scope = Scope::of(intents, users);
+    Scope scope = Scope::of(intents, users);
+    if (first.subject == Subject::device_debug) scope.debug = false;
     const auto is_served = [&](const User& user) {
         return !scope.covers(user) || std::ranges::find(intents, user.target, &Intent::target) != intents.end();
     };
@@ -108,24 +109,47 @@ Intents rewrite_shared(const Intents& intents, EditContext& context) {
     return others;
 }
 
+/// With a build type from -D or a preset, Debug is not evaluated, but may well share the flag.
+bool may_serve_unseen_debug(const Intent& intent) {
+    return intent.subject == Subject::device_debug && !contains(text_of(intent.at.statement), "FLAGS_") &&
+           !contains(text_of(intent.at.statement), "$<CONFIG") &&
+           std::ranges::none_of(intent.project->configurations, [](const Configuration& configuration) {
+               return istarts_with(configuration.name, "Debug|");
+           });
+}
+
+void prepare_folder_replacement(const Intent& intent, EditContext& context) {
+    const std::string folder = cmake_folder(intent);
+    const std::string_view before = intent.at.span.file->text().substr(0, intent.at.span.begin);
+    const auto is_flag_at = [&](std::string_view flag) {
+        return before.ends_with(flag) || text_of(intent.at.span).starts_with(flag);
+    };
+    if ((folder.ends_with("_DIRS}") || folder.ends_with("_DIRECTORIES}")) && folder != "${CUDA_INCLUDE_DIRS}" &&
+        (is_flag_at("-L") || is_flag_at("-I")))
+        throw CannotEdit(fmt::format("{} is a list, and the flag takes one folder", folder));
+    find_toolkit_for(folder, intent, intent.at.statement, context);
+}
+
 } // namespace
 
 void edit_cmake(const Intents& intents, EditContext& context) {
     Intents settings;
+    Intents shared;
     for (const Intent* intent : intents) {
         if (intent->subject == Subject::cuda_support) enable_cuda(*intent->configuration, context);
-        else settings.push_back(intent);
+        else (may_serve_unseen_debug(*intent) ? shared : settings).push_back(intent);
         const bool names_folder =
             intent->subject == Subject::include_folders || intent->subject == Subject::library_folders;
         if (intent->action == Action::replace && names_folder && intent->at.is_written())
-            find_toolkit_for(cmake_folder(*intent), *intent, intent->at.statement, context);
+            prepare_folder_replacement(*intent, context);
     }
     const auto target_and_subject = [](const Intent& intent) {
         if (intent.action == Action::remove || intent.action == Action::replace)
             throw CannotEdit("the entry is shared with other targets, or is not written out");
         return std::tuple(intent.project, intent.target->origin.statement, intent.subject);
     };
-    const Intents remaining = rewrite_shared(rewrite_unshared(settings, cmake_spelling, context), context);
+    std::ranges::copy(rewrite_unshared(settings, cmake_spelling, context), std::back_inserter(shared));
+    const Intents remaining = rewrite_shared(shared, context);
     for (const auto& [key, group] : grouped(remaining, target_and_subject))
         add_to_target(group, context);
 }

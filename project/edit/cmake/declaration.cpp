@@ -89,6 +89,7 @@ const cmake::Command* Declaration::last(std::string_view command_name, bool unco
 
 bool Declaration::goes_to_helper() const {
     return std::ranges::any_of(std::span(commands_).subspan(index_ + 1), [&](const cmake::Command& other) {
+        if (other.name == "include") return contains(text_of(other.span), ".cmake");
         return is_about_target(other) && !other.name.starts_with("target_") && !other.name.starts_with("set") &&
                !declares_target(other) && !is_one_of(other.name, {"add_dependencies", "add_test", "message"});
     });

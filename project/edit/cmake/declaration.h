@@ -25,7 +25,8 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     /// The last command of that name about the target; null if there is none.
     [[nodiscard]] const cmake::Command* last(std::string_view command_name, bool unconditional) const;
-    /// Whether it is handed to a function of the project or a package, which may link it.
+    /// Whether it is handed to a function of the project or a package, or a file is included after it.
+    /// Either may link it.
     [[nodiscard]] bool goes_to_helper() const;
     /// The last command about the target, or the end of the block that holds it.
     [[nodiscard]] Span end() const;

@@ -178,9 +178,10 @@ private:
         const cmake::Facts& facts = *first_.configuration->cmake;
         // A property would override what a preset, -D or the environment gives. Only the top folder's default
         // reaches every target.
+        const Span& start = facts.cuda_language.file == facts.project.file ? facts.cuda_language : facts.project;
         if (first_.at.is_default() && first_.at.span == facts.cuda_language && facts.late_defaults.empty() &&
-            facts.cuda_language.file == facts.project.file && context_.is_editable(Origin::at(facts.cuda_language)))
-            add_lines_before(facts.cuda_language,
+            context_.is_editable(Origin::at(start)))
+            add_lines_before(start,
                              only_if("NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS}",
                                      fmt::format("set(CMAKE_CUDA_ARCHITECTURES {})", numbers)),
                              context_.draft);

@@ -23,6 +23,21 @@ ToolkitAccess toolkit_access(const Configuration& configuration) {
     return facts.cuda_language ? ToolkitAccess::language : ToolkitAccess::package;
 }
 
+/// Whether a command runs in the target's folder or one above, as far as its file tells.
+bool reaches(const Span& command, const Target& target) {
+    const std::string& path = command.file->path();
+    return paths::has_extension(path, ".cmake") || paths::is_inside(target.folder, paths::parent(path));
+}
+
+/// Whether other options might declare the target without running `command`.
+bool may_be_skipped(const Span& command, const cmake::Command& declaring, const cmake::Facts& facts,
+                    EditContext& context) {
+    const cmake::Command* found = command_at(command, context);
+    // Any other file may be read under a condition.
+    if (found == nullptr || (command.file != declaring.span.file && command.file != facts.project.file)) return true;
+    return found->depth > 0 && !branch_around(command, context).contains(declaring.span);
+}
+
 /// The first of the commands that set search folders in a row, so that their fixes share one `find_package`.
 Span start_of_folder_commands(const Span& command, EditContext& context) {
     const auto sets_folders = [](const cmake::Command& other) { return other.name.ends_with("_directories"); };
@@ -72,8 +87,7 @@ bool lacks_toolkit_package(std::string_view argument, const Intent& intent, cons
     // A variable has to be set by then; an imported target only has to be in this folder or one above.
     const auto serves = [&](const Span& found) {
         if (found.file == command.file) return found.begin < command.begin || !contains(argument, "${");
-        return found && (paths::has_extension(found.file->path(), ".cmake") ||
-                         paths::is_inside(intent.target->folder, paths::parent(found.file->path())));
+        return found && reaches(found, *intent.target);
     };
     return !serves(intent.configuration->cmake->cuda_toolkit_package) &&
            std::ranges::none_of(context.script_of(*command.file).commands, [&](const cmake::Command& other) {
@@ -91,16 +105,17 @@ std::string optional_cuda_test(const Intent& intent, const Declaration& declarat
     const cmake::Command& declaring = declaration.command();
     const auto is_cuda_file = [](const cmake::Argument& argument) { return argument.text.ends_with(".cu"); };
     if (declaring.name.starts_with("cuda_add") || std::ranges::any_of(declaring.arguments, is_cuda_file)) return {};
-    const auto may_be_skipped = [&](const Span& command) {
-        const Span branch = branch_around(command, context);
-        return branch && !branch.contains(declaring.span);
-    };
     const cmake::Facts& facts = *intent.configuration->cmake;
-    if (const Span& package = facts.cuda_toolkit_package) {
+    const Span& package = facts.cuda_toolkit_package;
+    if (package && reaches(package, *intent.target)) {
         const bool may_fail = !contains(text_of(package), "REQUIRED") && declaring.depth == 0;
-        return may_fail || may_be_skipped(package) ? "CUDAToolkit_FOUND" : "";
+        return may_fail || may_be_skipped(package, declaring, facts, context) ? "CUDAToolkit_FOUND" : "";
     }
-    return may_be_skipped(facts.cuda_language) ? "CMAKE_CUDA_COMPILER_LOADED" : "";
+    const Span& language = facts.cuda_language;
+    if (!language || (contains(text_of(language), "CUDA") && !may_be_skipped(language, declaring, facts, context)))
+        return {};
+    // Of the two, only the compiler's name is in the cache, and so known in other folders.
+    return reaches(language, *intent.target) ? "CMAKE_CUDA_COMPILER_LOADED" : "CMAKE_CUDA_COMPILER";
 }
 
 } // namespace cudagen::edit
