@@ -45,6 +45,10 @@ bool is_in_lambda(const Scope& scope, const Token* token) {
     return std::ranges::count(scope.body.blocks_around(token), Block::Kind::lambda, &Block::kind) > 0;
 }
 
+bool has_own_class(const Scope& scope, const Variable& variable) {
+    return !variable.is_pointer() && !scope.unit.definitions_of(variable.type).empty();
+}
+
 bool is_assignment(const Token& token) {
     return token.kind == Token::Kind::punctuation && token.text().ends_with('=') &&
            !is_one_of(token.text(), {"==", "!=", "<=", ">="});

@@ -96,6 +96,8 @@ struct Axis {
 Axis axis_of(const Scope& scope, Tokens expression, std::string_view axis);
 
 bool is_in_lambda(const Scope& scope, const Token* token);
+/// Whether the variable is an object whose class has a constructor or destructor in view.
+bool has_own_class(const Scope& scope, const Variable& variable);
 /// `=`, `+=` and their kin.
 bool is_assignment(const Token& token);
 /// Whether the `&` or `*` has no left operand.

@@ -75,14 +75,11 @@ bool is_host_access(const Scope& scope, const Token* use, const Variable& variab
 
 /// A loop around the launch is taken to run. An object whose block ends in between may wait in its destructor.
 bool runs_after(const Scope& scope, const Call& launch, const Token* use) {
-    const auto has_own_class = [&](const Variable& object) {
-        return !object.is_pointer() && !scope.unit.definitions_of(object.type).empty();
-    };
     return std::ranges::all_of(scope.body.blocks_around(scope.name_of(launch)), [&](const Block* block) {
         if (block->contains(use)) return true;
         return (block->kind == Block::Kind::plain || block->kind == Block::Kind::loop) &&
                std::ranges::none_of(scope.body.variables, [&](const Variable& object) {
-                   return block->contains(object.name) && has_own_class(object);
+                   return block->contains(object.name) && has_own_class(scope, object);
                });
     });
 }

@@ -139,7 +139,8 @@ void judge_launch(const Scope& scope, const Call& launch, Faults& faults) {
     const auto launched = rounding ? launched_kernel(scope, launch) : std::nullopt;
     if (!launched) return;
     const auto rows = rounding_of(scope, axis_of(scope, configuration[0], "y").expression);
-    if (!may_leave_spare_threads(scope, *rounding) && !(rows && may_leave_spare_threads(scope, *rows))) return;
+    const bool has_spare_columns = may_leave_spare_threads(scope, *rounding);
+    if (!has_spare_columns && !(rows && may_leave_spare_threads(scope, *rows))) return;
     const Size width = size_of_expression(scope, rounding->count);
     const Scope kernel(*launched);
     if (tests_its_place(kernel)) return;
@@ -147,8 +148,7 @@ void judge_launch(const Scope& scope, const Call& launch, Faults& faults) {
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const Variable* parameter = parameter_at(kernel, i);
         if (parameter == nullptr) continue;
-        const Token* access =
-            may_leave_spare_threads(scope, *rounding) ? unguarded_access(kernel, *parameter, false) : nullptr;
+        const Token* access = has_spare_columns ? unguarded_access(kernel, *parameter, false) : nullptr;
         const bool in_plane = access == nullptr && rows;
         if (in_plane) access = unguarded_access(kernel, *parameter, true);
         if (access == nullptr || !ends_at_count(scope, kernel, arguments, i,

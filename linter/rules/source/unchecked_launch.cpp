@@ -41,10 +41,8 @@ public:
 private:
     bool follows_here_or_in_callers(const FunctionInUnit& function, const Call& call, int depth) {
         const auto later = calls_after(*function.function, call);
-        const auto hides_check = [&](const Call& each) {
-            return may_hide_check(each) && checks(each.name, deepest_check);
-        };
-        if (std::ranges::any_of(later, reads_last_error) || std::ranges::any_of(later, hides_check) ||
+        const auto is_check = [&](const Call& each) { return hides_check(each); };
+        if (std::ranges::any_of(later, reads_last_error) || std::ranges::any_of(later, is_check) ||
             is_checked_around(function, call) || gap_reads_last_error(*function.outline, call.begin, function->end) ||
             function.outline->gap_mentions(call.begin, function->end, "check"))
             return true;
@@ -57,13 +55,14 @@ private:
         });
     }
 
+    bool hides_check(const Call& call) { return may_hide_check(call) && checks(call.name, deepest_check); }
+
     /// By a function that is handed the code as a lambda or pointer, or by the destructor of a local object.
     bool is_checked_around(const FunctionInUnit& function, const Call& call) {
         if (!function->body) return false;
         const auto& tokens = function->body->tokens;
         const auto is_handed_it = [&](const Call& outer) {
-            return outer.arguments < call.at && call.at < index_after(tokens, outer.arguments) &&
-                   may_hide_check(outer) && checks(outer.name, deepest_check);
+            return outer.arguments < call.at && call.at < index_after(tokens, outer.arguments) && hides_check(outer);
         };
         const auto is_guard = [&](const Variable& object) {
             return !object.is_parameter && !object.is_pointer() && object.name < &tokens[call.at] &&

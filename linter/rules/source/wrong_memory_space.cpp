@@ -17,9 +17,8 @@ bool may_use_pointer(const Scope& scope, const Call& launch, std::size_t index) 
     const Scope kernel(*launched);
     const Variable* parameter = parameter_at(kernel, index);
     // A class that is passed by value is made from the pointer on the host.
-    if (parameter != nullptr && !parameter->is_pointer() && !scope.unit.definitions_of(parameter->type).empty())
-        return false;
-    return parameter != nullptr && std::ranges::any_of(parameter->uses, [&](const Token* use) {
+    return parameter != nullptr && !has_own_class(scope, *parameter) &&
+           std::ranges::any_of(parameter->uses, [&](const Token* use) {
                const Call* call = kernel.argument_around(use).call;
                return access_at(kernel, use) || call == nullptr || !call->is("printf");
            });
@@ -56,7 +55,6 @@ bool is_touched_by_call(const Scope& scope, const Token* use) {
 
 /// A reference to an element, like a member that is an array, needs only the address.
 bool touches_memory(const Scope& scope, const Token* use) {
-    if (is_in_lambda(scope, use)) return false;
     if (is_touched_by_call(scope, use)) return true;
     const auto access = access_at(scope, use);
     if (!access) return false;
@@ -70,7 +68,7 @@ bool touches_memory(const Scope& scope, const Token* use) {
 
 void judge_pointer(const Scope& scope, const Variable& pointer, Faults& faults) {
     for (const Token* use : pointer.uses) {
-        if (!touches_memory(scope, use)) continue;
+        if (!touches_memory(scope, use) || is_in_lambda(scope, use)) continue;
         const Memory memory = memory_of(scope, Tokens(use, 1));
         if (memory.kind != Memory::Kind::device || !scope.may_run(use)) continue;
         faults.push_back(

@@ -76,10 +76,7 @@ std::string LinkGraph::hidden_requirements(const LinkItem& link) const {
     const bool is_plain_library =
         name.starts_with('-') || name.find_first_of("/.") != std::string::npos || find_cuda_library(name) != nullptr ||
         is_one_of(name, {"m", "dl", "rt", "pthread", "stdc++", "gomp", "GL", "GLU", "opengl32", "ws2_32"});
-    const Variables& variables = interpreter_.variables;
-    const bool may_be_a_target =
-        !variables.exposure().empty() || !std::ranges::all_of(variables.packages(), is_unrelated_package);
-    return may_be_a_target && !is_plain_library ? "the target " + name : "";
+    return !is_plain_library && may_have_unseen_targets(interpreter_.variables) ? "the target " + name : "";
 }
 
 } // namespace cudagen::cmake

@@ -22,8 +22,9 @@ void note_flag_lists(Interpreter& interpreter, const Directory& directory) {
     const std::string type = to_upper(directory.variables.text("CMAKE_BUILD_TYPE").str());
     for (const std::string& variable : {std::string("CMAKE_CUDA_FLAGS"), "CMAKE_CUDA_FLAGS_" + type}) {
         const Text& flags = directory.variables.text(variable);
+        if (!flags.known() || !contains(flags.str(), ";")) continue;
         char quote = 0;
-        for (std::size_t at = 0; flags.known() && at < flags.size(); ++at) {
+        for (std::size_t at = 0; at < flags.size(); ++at) {
             const char c = flags.str()[at];
             if (c == '\\') ++at;
             else if (quote == 0 ? c == '"' || c == '\'' : c == quote) quote = quote == 0 ? c : '\0';
@@ -37,14 +38,13 @@ void note_flag_lists(Interpreter& interpreter, const Directory& directory) {
 
 bool may_see_toolkit_targets(const Interpreter& interpreter, const Directory& directory) {
     // Another package may look for the toolkit itself.
-    const Variables& variables = interpreter.variables;
-    if (!variables.exposure().empty() || !std::ranges::all_of(variables.packages(), is_unrelated_package)) return true;
+    if (may_have_unseen_targets(interpreter.variables)) return true;
     for (const Directory* folder = &directory; folder != nullptr; folder = folder->parent)
         if (folder->properties.find(hidden::toolkit_package) != nullptr) return true;
     const auto makes_targets_global = [](const ScriptFile* file) {
         return contains(file->source->text(), "IMPORTED_GLOBAL");
     };
-    return std::ranges::any_of(variables.scripts(), makes_targets_global);
+    return std::ranges::any_of(interpreter.variables.scripts(), makes_targets_global);
 }
 
 void note_unknown_toolkit_targets(Interpreter& interpreter, LinkGraph& graph, const DeclaredTarget& target) {

@@ -20,11 +20,10 @@ bool Variables::may_be_set_elsewhere(std::string_view name) const {
     if (name.empty() || is_digit(name.front()) || name.starts_with("CMAKE_") || name.starts_with("ARGV")) return false;
     if (!std::ranges::all_of(name, is_word_char)) return false;
     // FindCUDAToolkit shares FindCUDA's prefix, but leaves these two of its results unset.
-    const bool is_find_cudas = is_one_of(name, {"CUDA_INCLUDE_DIRS", "CUDA_LIBRARIES"});
-    for (std::size_t end = name.find('_'); end != std::string_view::npos && !is_find_cudas;
-         end = name.find('_', end + 1))
-        if (prefixes_.contains(to_upper(name.substr(0, end))) && looks_like_package_result(name))
-            return !name.starts_with("CUDA_") || !assigned_.contains(name);
+    if (!is_one_of(name, {"CUDA_INCLUDE_DIRS", "CUDA_LIBRARIES"}))
+        for (std::size_t end = name.find('_'); end != std::string_view::npos; end = name.find('_', end + 1))
+            if (prefixes_.contains(to_upper(name.substr(0, end))) && looks_like_package_result(name))
+                return !name.starts_with("CUDA_") || !assigned_.contains(name);
     if (assigned_.contains(name)) return false;
     const auto starts_name = [&](const std::string& package) { return istarts_with(name, package + '_'); };
     const auto overrides = [&](const ScriptFile* file) { return file->overrides.contains(name); };

@@ -15,6 +15,8 @@ void load_find_cuda(Interpreter& interpreter, const Call& call);
 bool include_standard_module(Interpreter& interpreter, std::string_view name, const Call& call);
 /// Whether the targets of a package, such as `Threads`, have nothing to do with CUDA on any machine.
 bool is_unrelated_package(std::string_view name);
+/// Whether code or a package that was not read may have declared targets.
+bool may_have_unseen_targets(const Variables& variables);
 
 /// `cuda_select_nvcc_arch_flags`.
 void select_nvcc_arch_flags(Interpreter& interpreter, const Call& call);

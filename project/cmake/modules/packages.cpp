@@ -168,6 +168,10 @@ bool is_unrelated_package(std::string_view name) {
                "PkgConfig", "nlohmann_json", "pybind11", "nanobind", "OpenSSL", "glm"});
 }
 
+bool may_have_unseen_targets(const Variables& variables) {
+    return !variables.exposure().empty() || !std::ranges::all_of(variables.packages(), is_unrelated_package);
+}
+
 void load_cuda_toolkit_package(Interpreter& interpreter, const Call& call) {
     Variables& variables = interpreter.variables;
     settle_toolkit(interpreter, call.command.span);

@@ -113,9 +113,7 @@ Intents rewrite_shared(const Intents& intents, EditContext& context) {
 bool may_serve_unseen_debug(const Intent& intent) {
     return intent.subject == Subject::device_debug && !contains(text_of(intent.at.statement), "FLAGS_") &&
            !contains(text_of(intent.at.statement), "$<CONFIG") &&
-           std::ranges::none_of(intent.project->configurations, [](const Configuration& configuration) {
-               return istarts_with(configuration.name, "Debug|");
-           });
+           std::ranges::none_of(intent.project->configurations, is_debug);
 }
 
 void prepare_folder_replacement(const Intent& intent, EditContext& context) {

@@ -7,13 +7,13 @@
 namespace cudagen::edit {
 namespace {
 
-bool is_debug(const Configuration& configuration) { return istarts_with(configuration.name, "Debug|"); }
-
 std::string test_for(std::string_view expression, bool wanted) {
     return wanted ? std::string(expression) : fmt::format("$<NOT:{}>", expression);
 }
 
 } // namespace
+
+bool is_debug(const Configuration& configuration) { return istarts_with(configuration.name, "Debug|"); }
 
 Scope Scope::of(const Intents& intents, const std::vector<User>& everyone) {
     const auto distinction = [&](auto has) -> std::optional<bool> {

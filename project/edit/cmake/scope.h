@@ -6,6 +6,8 @@
 
 namespace cudagen::edit {
 
+bool is_debug(const Configuration& configuration);
+
 /// What sets the configurations that ask for a change apart from others, in terms that CMake can test.
 struct Scope {
     /// Set if all that ask are for one system, and some other is not.
