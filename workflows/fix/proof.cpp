@@ -109,7 +109,7 @@ private:
 } // namespace
 
 std::map<std::string, std::string> unintended_changes(const Workspace& before, const Workspace& after,
-                                                      const std::vector<const Intent*>& intents) {
+                                                      const std::vector<Intent>& intents) {
     std::map<std::string, std::string> changes;
     std::set<std::string_view> unreadable;
     for (const ReadFailure& failure : before.failures)
@@ -119,8 +119,8 @@ std::map<std::string, std::string> unintended_changes(const Workspace& before, c
             changes.emplace(failure.project, "the result could not be read: " + failure.message);
 
     Allowances allowances;
-    for (const Intent* intent : intents)
-        allowances.add(*intent);
+    for (const Intent& intent : intents)
+        allowances.add(intent);
     const auto path_of = [](const auto& project) -> const std::string& { return project->path; };
     for (const auto& project : before.projects) {
         const auto other = std::ranges::lower_bound(after.projects, project->path, {}, path_of);
@@ -133,17 +133,12 @@ std::map<std::string, std::string> unintended_changes(const Workspace& before, c
 }
 
 std::string unintended_change(const Workspace& before, const Workspace& after, const std::vector<Intent>& intents) {
-    std::vector<const Intent*> all;
-    all.reserve(intents.size());
-    for (const Intent& intent : intents)
-        all.push_back(&intent);
-    const auto changes = unintended_changes(before, after, all);
+    const auto changes = unintended_changes(before, after, intents);
     return changes.empty() ? "" : changes.begin()->second;
 }
 
-void apply_proved(Session& session, const Reading& before, const std::vector<Intent>& intents,
-                  const edit::MayEdit& may_edit) {
-    edit::Planner planner(before.workspace, *before.files, may_edit ? may_edit : session.permission());
+void apply_proved(Session& session, const Reading& before, const std::vector<Intent>& intents) {
+    edit::Planner planner(before.workspace, *before.files, session.permission());
     ReadOptions options = before.options;
     options.read_sources = false;
     const Session::Snapshot files = session.snapshot();

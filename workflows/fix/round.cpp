@@ -1,5 +1,6 @@
 #include "workflows/fix/round.h"
 
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <algorithm>
@@ -33,24 +34,19 @@ bool Round::add(PlannedFix fix) {
 std::vector<edit::TextEdit> Round::edits() const {
     std::vector<edit::TextEdit> all;
     for (const PlannedFix& fix : fixes_)
-        all.insert(all.end(), fix.edits.begin(), fix.edits.end());
+        append_all(all, fix.edits);
     return all;
 }
 
-std::vector<const Intent*> Round::intents() const {
-    std::vector<const Intent*> all;
+std::vector<Intent> Round::intents() const {
+    std::vector<Intent> all;
     for (const PlannedFix& fix : fixes_)
-        for (const Intent& intent : fix.intents)
-            all.push_back(&intent);
+        append_all(all, fix.intents);
     return all;
 }
 
 std::vector<const SourceFile*> Round::files() const {
-    std::vector<const SourceFile*> all;
-    all.reserve(taken_.size());
-    for (const auto& [file, edits] : taken_)
-        all.push_back(file);
-    return all;
+    return transformed(taken_, [](const auto& edits) { return edits.first; });
 }
 
 std::vector<const Finding*> Round::fixes_near(std::string_view project) const {

@@ -22,7 +22,7 @@ public:
 
     [[nodiscard]] const std::vector<PlannedFix>& fixes() const { return fixes_; }
     [[nodiscard]] std::vector<edit::TextEdit> edits() const;
-    [[nodiscard]] std::vector<const Intent*> intents() const;
+    [[nodiscard]] std::vector<Intent> intents() const;
     [[nodiscard]] std::vector<const SourceFile*> files() const;
     /// The findings of a project that have a fix here. For a project without any, which a fix can reach through a
     /// sheet or a library, those whose edits are nearest to it in the tree.

@@ -1,5 +1,6 @@
 #include "workflows/retarget/steps.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "workflows/fix/proof.h"
 #include "workflows/session/workspace_reader.h"
@@ -15,8 +16,7 @@ void add_architecture_intents(const Architectures& present, Intent scope, const 
                               std::vector<Intent>& intents) {
     scope.subject = Intent::Subject::architectures;
     const auto is_unwanted = [&](const ArchitectureEntry& entry) {
-        return std::ranges::none_of(wanted,
-                                    [&](Architecture one) { return one.number == entry.code.architecture.number; });
+        return !has_item(wanted, entry.code.architecture.number, &Architecture::number);
     };
     std::vector<Architecture> kept;
     for (const ArchitectureEntry& entry : present.entries) {
@@ -33,7 +33,7 @@ void add_architecture_intents(const Architectures& present, Intent scope, const 
         removal.at = entry.origin;
     }
     for (const Architecture architecture : wanted) {
-        if (std::ranges::find(kept, architecture) != kept.end()) continue;
+        if (has_item(kept, architecture)) continue;
         Intent& addition = intents.emplace_back(scope);
         addition.action = Intent::Action::append;
         addition.value = architecture.str();
@@ -56,47 +56,63 @@ void Step::leave(const TaskByHand& task) {
     if (std::ranges::count(outcome.by_hand, task) == 0) outcome.by_hand.push_back(task);
 }
 
-std::vector<edit::TextEdit> Step::proved_edits(const std::vector<Intent>& intents, edit::Reach reach) {
-    edit::Planner planner(workspace, files, session.permission());
-    std::vector<edit::TextEdit> edits = planner.plan(intents, reach);
-    if (!edits.empty()) {
-        Session trial(session.files());
-        trial.apply(edits);
-        const std::string change =
-            unintended_change(workspace, trial.read(request.job.inputs, options_).workspace, intents);
-        if (!change.empty()) throw edit::CannotEdit(change);
+std::map<std::string, std::string> Step::attempt(const IntentsByProject& wanted, edit::Reach reach) {
+    std::vector<Intent> intents;
+    for (const auto& [path, own] : wanted)
+        append_all(intents, own);
+    try {
+        const std::vector<edit::TextEdit> edits = planner_.plan(intents, reach);
+        if (!edits.empty()) {
+            Session trial(session.files());
+            trial.apply(edits);
+            auto changes = unintended_changes(workspace, trial.read(request.job.inputs, options_).workspace, intents);
+            if (!changes.empty()) return changes;
+        }
+        append_all(edits_, edits);
+    } catch (const edit::CannotEdit& refusal) {
+        return {{"", refusal.what()}};
     }
-    for (const edit::Leftover& leftover : planner.leftovers())
+    for (const edit::Leftover& leftover : planner_.leftovers())
         leave({leftover.project->path, leftover.task});
-    return edits;
+    return {};
+}
+
+bool Step::can_plan(const std::vector<Intent>& intents) {
+    try {
+        planner_.plan(intents);
+        return true;
+    } catch (const edit::CannotEdit&) {
+        return false;
+    }
 }
 
 Changed Step::carry_out(const std::vector<Intent>& intents, std::string_view task) {
-    std::vector<edit::TextEdit> edits;
-    const auto plan = [&](const std::vector<Intent>& some, edit::Reach reach) {
-        try {
-            std::ranges::move(proved_edits(some, reach), std::back_inserter(edits));
-            return std::string();
-        } catch (const edit::CannotEdit& refusal) {
-            return std::string(refusal.what());
-        }
-    };
-    std::map<std::string_view, std::vector<Intent>> by_project;
+    IntentsByProject together;
     for (const Intent& intent : intents)
-        by_project[intent.project->path].push_back(intent);
-    std::size_t changed = by_project.size();
-    // Planned together, a value that projects share is changed once, where it is written.
-    if (!plan(intents, edit::Reach::where_written).empty())
-        for (const auto& [path, own] : by_project) {
-            const std::string refusal = plan(own, edit::Reach::where_written);
-            if (refusal.empty() || plan(own, edit::Reach::point_of_use).empty()) continue;
-            leave({std::string(path), fmt::format("{} ({})", task, refusal), true});
-            --changed;
-        }
+        together[intent.project->path].push_back(intent);
+    std::size_t changed = together.size();
+    // Planned together, a value that projects share is changed once, where it is written. Each attempt reads all
+    // projects again, so only those that stand in the way get one of their own.
+    IntentsByProject apart;
+    while (!together.empty()) {
+        const auto refusals = attempt(together, edit::Reach::where_written);
+        if (refusals.empty()) break;
+        const std::size_t before = apart.size();
+        for (const auto& [path, own] : together)
+            if (refusals.contains(path) || !can_plan(own)) apart.emplace(path, own);
+        if (apart.size() == before) apart.merge(together);
+        std::erase_if(together, [&](const auto& entry) { return apart.contains(entry.first); });
+    }
+    for (const auto& own : apart) {
+        const auto refusals = attempt({own}, edit::Reach::where_written);
+        if (refusals.empty() || attempt({own}, edit::Reach::point_of_use).empty()) continue;
+        leave({own.first, fmt::format("{} ({})", task, refusals.begin()->second), true});
+        --changed;
+    }
     std::set<const SourceFile*> edited;
-    for (const edit::TextEdit& edit : edits)
+    for (const edit::TextEdit& edit : edits_)
         edited.insert(edit.span.file);
-    session.apply(edits);
+    session.apply(edits_);
     return {changed, edited.size()};
 }
 
@@ -142,14 +158,10 @@ void set_architectures(Step& step) {
                             {.target = &target, .source = &source, .project = project, .configuration = &configuration},
                             step.request.architectures, intents);
             }
-    std::vector<std::string> names;
-    names.reserve(step.request.architectures.size());
-    for (const Architecture architecture : step.request.architectures)
-        names.push_back(architecture.str());
-    if (const std::size_t changed = step.carry_out(intents, "set the architectures to " + join(names, ", ")).projects;
-        changed > 0)
+    const std::string names = join(transformed(step.request.architectures, &Architecture::str), ", ");
+    if (const std::size_t changed = step.carry_out(intents, "set the architectures to " + names).projects; changed > 0)
         step.outcome.done.push_back(
-            fmt::format("set the architectures of {} to {}", count_of(changed, "project"), join(names, ", ")));
+            fmt::format("set the architectures of {} to {}", count_of(changed, "project"), names));
 }
 
 } // namespace cudagen::retargeting

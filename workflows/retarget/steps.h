@@ -25,16 +25,22 @@ public:
     Workspace workspace;
     std::vector<const Project*> projects;
 
-    /// Applies the intents together. A project whose intents cannot be carried out is left as it is, with `task` to
-    /// do by hand.
+    /// Applies the intents together, once for a step. A project whose intents cannot be carried out is left as it is,
+    /// with `task` to do by hand.
     Changed carry_out(const std::vector<Intent>& intents, std::string_view task);
     void leave(const TaskByHand& task);
 
 private:
-    /// Throws edit::CannotEdit, also if the builds would then differ in more than the intents name.
-    std::vector<edit::TextEdit> proved_edits(const std::vector<Intent>& intents, edit::Reach reach);
+    using IntentsByProject = std::map<std::string, std::vector<Intent>>;
+
+    /// Keeps the edits for the intents, if the builds then differ only in what those name. Otherwise gives the
+    /// reasons, by the project that would suffer, or under an empty path if no edits can be made.
+    std::map<std::string, std::string> attempt(const IntentsByProject& wanted, edit::Reach reach);
+    bool can_plan(const std::vector<Intent>& intents);
 
     ReadOptions options_;
+    edit::Planner planner_{workspace, files, session.permission()};
+    std::vector<edit::TextEdit> edits_;
 };
 
 /// Imports, versioned paths and variables, and cudagen.toml.
