@@ -1,6 +1,7 @@
 #include "model/compiler_arguments.h"
 
 #include "model/text.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/nvcc_options.h"
@@ -65,10 +66,8 @@ Entry value_entry(const List& arguments, std::size_t first, std::size_t last, st
 }
 
 std::vector<Entry> split_value(const Entry& value, std::string_view separators) {
-    std::vector<Entry> parts;
-    for (const auto part : split_words(value.text, separators))
-        parts.push_back({std::string(part), value.origin, value.certain});
-    return parts;
+    const auto as_entry = [&](std::string_view part) { return Entry{std::string(part), value.origin, value.certain}; };
+    return transformed(split_words(value.text, separators), as_entry);
 }
 
 void add_gencode(const Entry& value, Architectures& architectures) {
@@ -197,11 +196,7 @@ void apply_host_arguments(const List& arguments, const ArgumentContext& context,
 }
 
 void apply_nvcc_arguments(const List& arguments, const ArgumentContext& context, CompileOptions& options) {
-    std::vector<std::string_view> words;
-    words.reserve(arguments.entries.size());
-    for (const Entry& argument : arguments.entries)
-        words.emplace_back(argument.text);
-
+    const std::vector<std::string_view> words = arguments.texts();
     List host{.open_because = arguments.open_because};
     std::vector<Entry> archs;
     std::vector<Entry> codes;

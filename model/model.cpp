@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "support/collections.h"
 #include "toolkit/toolkits.h"
 
 #include <algorithm>
@@ -7,11 +8,18 @@
 
 namespace cudagen {
 
-bool Target::compiles_cuda() const {
-    return std::ranges::any_of(sources, [](const Source& source) { return source.compiler == Compiler::nvcc; });
-}
+bool Target::compiles_cuda() const { return has_item(sources, Compiler::nvcc, &Source::compiler); }
 
 const Toolkit* ToolkitUse::facts() const { return find_toolkit(version); }
+
+std::vector<PlacedTarget> all_targets(const Workspace& workspace) {
+    std::vector<PlacedTarget> all;
+    for (const auto& project : workspace.projects)
+        for (const Configuration& configuration : project->configurations)
+            for (const Target& target : configuration.targets)
+                all.push_back({*project, configuration, target});
+    return all;
+}
 
 bool is_without_nvcc(const Source& source) { return source.compiler == Compiler::host && !source.options->is_of_nvcc; }
 

@@ -261,6 +261,15 @@ struct Workspace {
     std::vector<std::string> notices;
 };
 
+/// A target with what holds it.
+struct PlacedTarget {
+    const Project& project;
+    const Configuration& configuration;
+    const Target& target;
+};
+
+std::vector<PlacedTarget> all_targets(const Workspace& workspace);
+
 /// A file of the host compiler's that does not get there through nvcc.
 bool is_without_nvcc(const Source& source);
 

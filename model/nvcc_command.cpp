@@ -53,10 +53,7 @@ bool is_modelled(std::string_view name) {
 }
 
 void add_other_arguments(Arguments& command, const List& list, const CompileOptions& options) {
-    std::vector<std::string_view> words;
-    words.reserve(list.entries.size());
-    for (const Entry& entry : list.entries)
-        words.emplace_back(entry.text);
+    const std::vector<std::string_view> words = list.texts();
     for (const NvccOption& option : parse_nvcc_options(words)) {
         if (!list.entries[option.first].certain || !list.entries[option.last].certain) continue;
         const std::string_view spelling = words[option.first];

@@ -1,6 +1,7 @@
 #include "model/values.h"
 
 #include "model/text.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 namespace cudagen {
@@ -57,6 +58,10 @@ List List::from_command_line(const Text& text) {
                 list.entries.push_back({word.text, word.origin, false});
     }
     return list;
+}
+
+std::vector<std::string_view> List::texts() const {
+    return transformed(entries, [](const Entry& entry) { return std::string_view(entry.text); });
 }
 
 void List::add(const Text& entry, bool certain) {

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace cudagen {
@@ -42,6 +43,7 @@ struct List {
     static List from_command_line(const Text& text);
 
     [[nodiscard]] bool is_open() const { return !open_because.empty(); }
+    [[nodiscard]] std::vector<std::string_view> texts() const;
     /// An entry that is not known opens the list.
     void add(const Text& entry, bool certain = true);
     void append(const List& other);

@@ -1,7 +1,6 @@
 #include "linter/rewrites/rewrite.h"
 
 #include "linter/analysis/source/faults.h"
-#include "model/new_file.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 

@@ -1,6 +1,7 @@
 #include "model/edit/architecture_variables.h"
 
 #include "model/edit/architecture_syntax.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 namespace cudagen::edit {
@@ -53,11 +54,10 @@ public:
 
     /// Null if no word has its number.
     [[nodiscard]] const Origin* word_for(Architecture architecture) const {
-        const auto found = std::ranges::find_if(words, [&](const Origin& word) {
+        return first_where(words, [&](const Origin& word) {
             const std::string_view text = text_of(word.span);
             return is_one_of(text.substr(text.find('_') + 1), {architecture.str(), architecture.capability()});
         });
-        return found == words.end() ? nullptr : &*found;
     }
 
 private:

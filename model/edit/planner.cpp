@@ -1,10 +1,10 @@
 #include "model/edit/planner.h"
 
 #include "model/edit/edit_context.h"
+#include "support/collections.h"
 
 #include "model/edit/toolkit_mover.h"
 #include "model/edit/variable_uses.h"
-#include "model/new_file.h"
 #include "support/text/strings.h"
 #include <fmt/core.h>
 
@@ -84,9 +84,7 @@ std::vector<TextEdit> Planner::plan(const std::vector<Intent>& intents, Reach re
             for (const Target& target : intent.configuration->targets)
                 scoped.emplace_back(intent).target = &target;
     }
-    Intents all;
-    for (const Intent& intent : scoped)
-        all.push_back(&intent);
+    const Intents all = transformed(scoped, [](const Intent& intent) { return &intent; });
     for (const auto& [editor, own] : grouped(all, [](const Intent& intent) { return &editor_of(intent); }))
         editor->edit(own, context);
 

@@ -2,6 +2,7 @@
 
 #include "model/build_system.h"
 #include "model/edit/draft.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -9,9 +10,7 @@
 namespace cudagen::edit {
 
 const Statement::Value* Statement::value_at(const Span& part) const {
-    const auto found =
-        std::ranges::find_if(values, [&](const Value& value) { return value.span.contains(end_of(part)); });
-    return found == values.end() ? nullptr : &*found;
+    return first_where(values, [&](const Value& value) { return value.span.contains(end_of(part)); });
 }
 
 Span Statement::find(std::string_view text, const Span& near) const {

@@ -77,13 +77,11 @@ Users::UsesByStatement Users::index(Subject subject) const {
             if (origin.is_written())
                 uses[{origin.statement.file, origin.statement.begin}].push_back({origin.span, user});
     };
-    for (const auto& project : workspace_.projects)
-        for (const Configuration& configuration : project->configurations)
-            for (const Target& target : configuration.targets) {
-                add({project.get(), &configuration, &target}, nullptr);
-                for (const Source* source : distinct_sources(target, true))
-                    add({project.get(), &configuration, &target}, source);
-            }
+    for (const auto& [project, configuration, target] : all_targets(workspace_)) {
+        add({&project, &configuration, &target}, nullptr);
+        for (const Source* source : distinct_sources(target, true))
+            add({&project, &configuration, &target}, source);
+    }
     return uses;
 }
 

@@ -2,10 +2,10 @@
 
 #include "support/error.h"
 #include "support/files/paths.h"
+#include "support/files/same_name.h"
 #include "support/once_map.h"
 #include "support/text/strings.h"
 
-#include "support/files/same_name.h"
 #include <algorithm>
 
 namespace cudagen {

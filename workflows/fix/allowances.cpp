@@ -20,6 +20,10 @@ constexpr Aspects passed_on_aspects = link_aspects | aspect::device_link | aspec
 
 Differences any_change(Aspects aspects) { return {aspects, aspects}; }
 
+template <class Map> Differences allowed_at(const Map& given, const typename Map::key_type& key) {
+    return given.contains(key) ? given.at(key) : Differences{};
+}
+
 /// Any setting can be written as an argument.
 Aspects aspects_of_argument(const Intent& intent) {
     const auto starts_with = [&](std::string_view option) {
@@ -125,32 +129,17 @@ void Allowances::add(const Intent& intent) {
 }
 
 Differences Allowances::of(const Project& project, const Configuration& configuration) const {
-    Differences allowed;
-    for (const void* part : std::initializer_list<const void*>{&project, &configuration})
-        if (const auto found = given_.find(part); found != given_.end()) allowed |= found->second;
-    return allowed;
-}
-
-Differences Allowances::for_uncertain_parts_of(const Project& project) const {
-    const auto found = for_uncertain_parts_.find(&project);
-    return found != for_uncertain_parts_.end() ? found->second : Differences{};
-}
-
-Differences Allowances::given_to(const Project& project, const Configuration& configuration,
-                                 const Target& target) const {
-    Differences allowed = of(project, configuration);
-    if (!target.certain) allowed |= for_uncertain_parts_of(project);
-    if (const auto found = given_.find(&target); found != given_.end()) allowed |= found->second;
-    if (const auto found = by_target_name_.find({&project, target.name}); found != by_target_name_.end())
-        allowed |= found->second;
-    return allowed;
+    return allowed_at(given_, &project) |= allowed_at(given_, &configuration);
 }
 
 Differences Allowances::of(const Project& project, const Configuration& configuration, const Target& target) {
     // Entered before the linked targets are visited, since static libraries may link each other.
-    const auto [known, is_new] = with_linked_.try_emplace(&target, given_to(project, configuration, target));
+    const auto [known, is_new] = with_linked_.try_emplace(&target, of(project, configuration));
     Differences& allowed = known->second;
     if (!is_new) return allowed;
+    if (!target.certain) allowed |= allowed_at(for_uncertain_parts_, &project);
+    allowed |= allowed_at(given_, &target);
+    allowed |= allowed_at(by_target_name_, {&project, target.name});
     for (const Dependency& linked : target.dependencies) {
         const Differences theirs = of(*linked.project, *linked.configuration, *linked.target);
         allowed |= {theirs.changed & passed_on_aspects, theirs.reduced & passed_on_aspects};
@@ -160,16 +149,14 @@ Differences Allowances::of(const Project& project, const Configuration& configur
 
 Differences Allowances::of(const Project& project, const Source& source, const Differences& of_target) const {
     Differences allowed = of_target;
-    if (!source.certain) allowed |= for_uncertain_parts_of(project);
+    if (!source.certain) allowed |= allowed_at(for_uncertain_parts_, &project);
     if (is_without_nvcc(source) && (allowed.changed & for_host_files) == 0) {
         const bool shares_arguments =
             (allowed.changed & (aspect::defines | aspect::include_folders | aspect::position_independent)) != 0;
         // The rest of the flags say nothing about such a file.
         allowed.changed &= ~(aspect::c_runtime | aspect::standard | (shares_arguments ? 0 : aspect::arguments));
     }
-    if (const auto found = by_source_path_.find({&project, source.path}); found != by_source_path_.end())
-        allowed |= found->second;
-    return allowed;
+    return allowed |= allowed_at(by_source_path_, {&project, source.path});
 }
 
 } // namespace cudagen

@@ -20,10 +20,6 @@ public:
     [[nodiscard]] Differences of(const Project& project, const Source& source, const Differences& of_target) const;
 
 private:
-    [[nodiscard]] Differences for_uncertain_parts_of(const Project& project) const;
-    [[nodiscard]] Differences given_to(const Project& project, const Configuration& configuration,
-                                       const Target& target) const;
-
     /// By project, configuration or target.
     std::unordered_map<const void*, Differences> given_;
     /// For a target in every configuration of a project.

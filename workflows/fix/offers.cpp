@@ -1,6 +1,7 @@
 #include "workflows/fix/offers.h"
 
 #include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "workflows/fix/caution.h"
 #include "workflows/fix/fixer.h"
@@ -15,14 +16,12 @@ namespace {
 /// of a source, one of its projects stands for all.
 std::set<std::string> projects_around(const std::vector<Finding*>& findings, const Workspace& workspace) {
     std::map<std::string_view, std::set<std::string_view>> ties;
-    for (const auto& project : workspace.projects)
-        for (const Configuration& configuration : project->configurations)
-            for (const Target& target : configuration.targets)
-                for (const Dependency& other : target.dependencies) {
-                    if (other.project == project.get() || !project->requested || !other.project->requested) continue;
-                    ties[project->path].insert(other.project->path);
-                    ties[other.project->path].insert(project->path);
-                }
+    for (const auto& [project, configuration, target] : all_targets(workspace))
+        for (const Dependency& other : target.dependencies) {
+            if (other.project == &project || !project.requested || !other.project->requested) continue;
+            ties[project.path].insert(other.project->path);
+            ties[other.project->path].insert(project.path);
+        }
     std::vector<std::string_view> pending;
     for (const Finding* finding : findings)
         pending.insert(pending.end(), finding->projects.begin(),
@@ -31,7 +30,7 @@ std::set<std::string> projects_around(const std::vector<Finding*>& findings, con
     while (!pending.empty()) {
         const std::string_view project = pending.back();
         pending.pop_back();
-        if (found.emplace(project).second) pending.insert(pending.end(), ties[project].begin(), ties[project].end());
+        if (found.emplace(project).second) append_all(pending, ties[project]);
     }
     return found;
 }
@@ -83,11 +82,8 @@ FixOutcome outcome_for(const std::vector<Finding*>& findings, bool unsafe, const
 } // namespace
 
 void keep_proved_fixes(const LintJob& job, Session& session, LintRun& run) {
-    const auto offers = [&](FixSafety safety) {
-        return std::ranges::count(run.result.findings, safety, &Finding::safety) > 0;
-    };
     for (const FixSafety safety : {FixSafety::safe, FixSafety::unsafe}) {
-        if (!offers(safety)) continue;
+        if (!has_item(run.result.findings, safety, &Finding::safety)) continue;
         std::vector<Finding*> tried;
         for (Finding& finding : run.result.findings)
             if (finding.safety != FixSafety::none && finding.safety <= safety) tried.push_back(&finding);

@@ -1,6 +1,7 @@
 #include "workflows/fix/tally.h"
 
 #include "linter/fingerprint.h"
+#include "support/collections.h"
 
 #include <algorithm>
 
@@ -30,17 +31,10 @@ Tally::Tally(const Workspace& workspace, const std::vector<Finding>& findings) {
 }
 
 std::vector<std::string> Tally::identities() const {
-    std::vector<std::string> all;
-    all.reserve(weights_.size());
-    for (const auto& [identity, total] : weights_)
-        all.push_back(identity);
-    return all;
+    return transformed(weights_, [](const auto& weight) { return weight.first; });
 }
 
-std::size_t Tally::weight(const std::string& identity) const {
-    const auto found = weights_.find(identity);
-    return found == weights_.end() ? 0 : found->second;
-}
+std::size_t Tally::weight(const std::string& identity) const { return has(identity) ? weights_.at(identity) : 0; }
 
 std::map<std::string, std::string> Tally::broken_since(const Tally& earlier) const {
     auto broken = unreadable_;

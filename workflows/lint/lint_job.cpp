@@ -2,6 +2,7 @@
 
 #include "model/edit/planner.h"
 #include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "workflows/lint/accounting.h"
@@ -29,8 +30,7 @@ bool is_unwanted_at_its_place(const Finding& finding, const LintJob& job) {
     const std::string& path = finding.where.file->path();
     const FolderRules* nested = folder_rules_for(finding, job);
     if (nested == nullptr) return is_excluded(path, job.read_options);
-    return std::ranges::find(nested->rules, finding.rule) == nested->rules.end() ||
-           is_excluded(path, {.excludes = nested->excludes});
+    return !has_item(nested->rules, finding.rule) || is_excluded(path, {.excludes = nested->excludes});
 }
 
 void leave_out_unwanted(LintResult& result, const LintJob& job) {
@@ -90,14 +90,11 @@ LintRun lint_with_each_toolkit(LintJob job, Session& session) {
 
 LintJob make_lint_job(std::vector<std::string> inputs, const Settings& settings, ReadOptions read_options,
                       std::vector<WantedGpu> gpus) {
-    const auto holds = [](const std::vector<const Rule*>& rules, const Rule* rule) {
-        return std::ranges::find(rules, rule) != rules.end();
-    };
     LintJob job{std::move(inputs), std::move(read_options), {.gpus = std::move(gpus)}, settings.severities};
     job.lint_options.jobs = job.read_options.jobs;
     for (const Rule* rule : all_rules()) {
-        const bool selected = settings.select.empty() ? rule->on_by_default : holds(settings.select, rule);
-        if ((selected || holds(settings.extend_select, rule)) && !holds(settings.ignore, rule))
+        const bool selected = settings.select.empty() ? rule->on_by_default : has_item(settings.select, rule);
+        if ((selected || has_item(settings.extend_select, rule)) && !has_item(settings.ignore, rule))
             job.lint_options.rules.push_back(rule);
     }
     if (!settings.baseline.empty()) job.baseline = Baseline::load(settings.baseline, disk(), working_folder());

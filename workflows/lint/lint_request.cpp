@@ -2,6 +2,7 @@
 
 #include "linter/settings/rule_selection.h"
 #include "linter/settings/toolkit_list.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "workflows/compile/lint_step.h"
@@ -54,9 +55,8 @@ void absorb(LintResult& whole, LintResult part) {
     whole.cuda_projects += part.cuda_projects;
     whole.sources.found += part.sources.found;
     whole.sources.checked += part.sources.checked;
-    std::set<Version> toolkits(whole.toolkits.begin(), whole.toolkits.end());
-    toolkits.insert(part.toolkits.begin(), part.toolkits.end());
-    whole.toolkits.assign(toolkits.begin(), toolkits.end());
+    append_all(whole.toolkits, part.toolkits);
+    sort_unique(whole.toolkits);
 }
 
 } // namespace
@@ -85,9 +85,8 @@ LintPart lint_part_for(const std::vector<std::string>& inputs, const LintRequest
 }
 
 LintOutcome lint_paths(const LintRequest& request) {
-    std::vector<std::string> inputs;
-    for (const std::string& path : request.paths.empty() ? std::vector<std::string>{"."} : request.paths)
-        inputs.push_back(absolute_path(path));
+    const auto inputs =
+        transformed(request.paths.empty() ? std::vector<std::string>{"."} : request.paths, absolute_path);
     Session session(disk(), inputs);
     LintOutcome outcome;
     for (auto& [settings, job] : parts_of(inputs, request, session)) {

@@ -1,5 +1,6 @@
 #include "workflows/lint/nested_settings.h"
 
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "workflows/session/discovery.h"
 
@@ -42,9 +43,8 @@ FolderRules folder_rules_of(const std::string& folder, const LintJob& job) {
 /// Makes a job aware of a folder below its own, whose projects it leaves to another job.
 void add_subfolder(LintJob& job, const FolderRules& subfolder, bool has_projects) {
     job.folder_rules.push_back(subfolder);
-    std::vector<const Rule*>& rules = job.lint_options.rules;
     for (const Rule* rule : subfolder.rules)
-        if (std::ranges::find(rules, rule) == rules.end()) rules.push_back(rule);
+        if (!has_item(job.lint_options.rules, rule)) job.lint_options.rules.push_back(rule);
     std::vector<std::string>& excludes = job.read_options.excludes;
     if (has_projects) excludes.insert(excludes.end(), {subfolder.folder, subfolder.folder + "/**"});
     for (const std::string& pattern : subfolder.excludes)
@@ -63,18 +63,14 @@ bool has_nothing_to_read(const LintJob& job, Session& session) {
 } // namespace
 
 std::vector<LintPart> with_nested_settings(LintPart top, const LintRequest& request, Session& session) {
-    std::vector<LintPart> parts;
+    if (!top.settings.nested) return {std::move(top)};
     const auto is_folder = [&](const std::string& input) { return session.files().kind(input) == FileKind::folder; };
-    if (!top.settings.nested) {
-        parts.push_back(std::move(top));
-        return parts;
-    }
     LintJob search = top.job;
     std::erase_if(search.inputs, std::not_fn(is_folder));
     const Reading tree = read_build_files(search, session);
     const std::set<std::string_view> governing = folders_with_projects(tree);
     top.job.folder_rules.push_back(folder_rules_of("", top.job));
-    parts.push_back(std::move(top));
+    std::vector<LintPart> parts{std::move(top)};
 
     for (const std::string& folder : tree.inventory->folders_with_settings) {
         const auto is_above = [&](const LintPart& part) {

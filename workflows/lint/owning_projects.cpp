@@ -2,6 +2,7 @@
 
 #include "linter/settings/settings.h"
 #include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "workflows/session/discovery.h"
@@ -25,13 +26,6 @@ void add_candidates(const std::string& path, FileCache& files, std::set<std::str
     }
 }
 
-bool lists(const Project& project, const std::string& path) {
-    for (const Configuration& configuration : project.configurations)
-        for (const Target& target : configuration.targets)
-            if (std::ranges::find(target.sources, path, &Source::path) != target.sources.end()) return true;
-    return false;
-}
-
 /// For a file that projects reach without listing it: those in the nearest folder that has any, or below it.
 std::vector<std::string> nearest_projects(const Workspace& workspace, const std::string& path) {
     std::vector<std::string> found;
@@ -51,8 +45,8 @@ std::vector<std::string> nearest_projects(const Workspace& workspace, const std:
 
 std::vector<std::string> owners_of(const Workspace& workspace, const std::string& path) {
     std::vector<std::string> owners;
-    for (const auto& project : workspace.projects)
-        if (lists(*project, path)) owners.push_back(project->path);
+    for (const auto& [project, configuration, target] : all_targets(workspace))
+        if (has_item(target.sources, path, &Source::path)) add_unique(owners, project.path);
     if (!owners.empty()) return owners;
     if (!is_code_file(path)) return nearest_projects(workspace, path);
     if (is_compiled_file(path)) return {path};

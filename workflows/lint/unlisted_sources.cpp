@@ -3,6 +3,7 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/analysis/source/program.h"
 #include "linter/settings/suppressions.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/libraries.h"
@@ -23,15 +24,13 @@ bool is_plain_function(const source::Function& function) {
 
 Definers definers_among(const Workspace& alone) {
     Definers definers;
-    for (const auto& project : alone.projects)
-        for (const Configuration& configuration : project->configurations)
-            for (const Target& target : configuration.targets)
-                for (const Source& source : target.sources) {
-                    if (!source.code) continue;
-                    for (const source::Function& function : source.code->files.front().outline->functions)
-                        if (function.defined && is_plain_function(function))
-                            add_unique(definers[std::string(function.name->text)], source.path);
-                }
+    for (const auto& [project, configuration, target] : all_targets(alone))
+        for (const Source& source : target.sources) {
+            if (!source.code) continue;
+            for (const source::Function& function : source.code->files.front().outline->functions)
+                if (function.defined && is_plain_function(function))
+                    add_unique(definers[std::string(function.name->text)], source.path);
+        }
     return definers;
 }
 
@@ -76,8 +75,8 @@ void report_for_target(const Dependency& linked, const Definers& definers, std::
         if (!source.code || !source.certain || source.compiler == Compiler::none) continue;
         for (const auto& [name, call] : needs_of(*source.code, target, definers)) {
             // A file in another project's folder may have a namesake of the function by chance.
-            std::vector<std::string> files = definers.find(name)->second;
-            std::erase_if(files, [&](const std::string& path) { return !paths::is_inside(path, target.folder); });
+            const auto is_own = [&](const std::string& path) { return paths::is_inside(path, target.folder); };
+            const std::vector<std::string> files = filtered(definers.find(name)->second, is_own);
             if (files.empty() || !links_nothing_unseen(target)) continue;
             const std::string file = paths::relative(files.front(), target.folder);
             const Span where = target.origin.span ? target.origin.span : linked.configuration->origin.span;
@@ -100,15 +99,13 @@ void report_for_target(const Dependency& linked, const Definers& definers, std::
             add_unique(finding->projects, linked.project->path);
             finding->configurations.push_back(linked.configuration->name);
             if (files.size() == 1)
-                finding->fix({Intent::Action::append,
-                              Intent::Subject::sources,
-                              files.front(),
-                              {},
-                              target.origin,
-                              &target,
-                              nullptr,
-                              linked.project,
-                              linked.configuration},
+                finding->fix({.action = Intent::Action::append,
+                              .subject = Intent::Subject::sources,
+                              .value = files.front(),
+                              .at = target.origin,
+                              .target = &target,
+                              .project = linked.project,
+                              .configuration = linked.configuration},
                              FixSafety::unsafe);
         }
     }
@@ -121,15 +118,13 @@ void report_needed_sources(const std::vector<std::string>& unlisted, const LintJ
     if (unlisted.empty() || std::ranges::count(job.lint_options.rules, find_rule("cu-not-compiled")) == 0) return;
     const Definers definers = definers_among(session.read(unlisted, job.read_options).workspace);
     std::vector<Finding> findings;
-    for (const auto& project : run.workspace.projects)
-        for (const Configuration& configuration : project->configurations)
-            for (const Target& target : configuration.targets) {
-                // A shared library on Linux may leave names to whoever loads it.
-                const bool must_resolve =
-                    configuration.is_windows() ? target.is_linked() : target.kind == TargetKind::executable;
-                if (project->requested && target.certain && must_resolve)
-                    report_for_target({project.get(), &configuration, &target}, definers, findings);
-            }
+    for (const auto& [project, configuration, target] : all_targets(run.workspace)) {
+        // A shared library on Linux may leave names to whoever loads it.
+        const bool must_resolve =
+            configuration.is_windows() ? target.is_linked() : target.kind == TargetKind::executable;
+        if (project.requested && target.certain && must_resolve)
+            report_for_target({&project, &configuration, &target}, definers, findings);
+    }
     if (findings.empty()) return;
     add_findings(run.result.findings, std::move(findings));
     apply_suppressions(run.workspace, {}, run.result.findings);

@@ -1,6 +1,9 @@
 #include "workflows/retarget/retarget.h"
 
 #include "linter/settings/rule_selection.h"
+#include "model/build_system.h"
+#include "model/edit/editor.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/gpus.h"
@@ -10,8 +13,6 @@
 
 #include <fmt/core.h>
 
-#include "model/build_system.h"
-#include "model/edit/editor.h"
 #include <algorithm>
 
 namespace cudagen {
@@ -23,7 +24,7 @@ std::vector<const Rule*> rules_of_a_move() {
     for (const std::string_view name :
          {"arch-unsupported", "library-unavailable", "runtime-dll-path", "language-standard", "msvc-preprocessor",
           "toolkit-import-mismatch", "toolkit-path-mismatch"})
-        std::ranges::copy(rules_named(name), std::back_inserter(rules));
+        append_all(rules, rules_named(name));
     return rules;
 }
 
@@ -59,38 +60,34 @@ std::set<std::string> projects_to_move(const Workspace& workspace, const Retarge
                             request.from ? ' ' + request.from->str() : ""));
 }
 
-/// For each configuration whose architectures are all known, the code that it builds.
-std::map<std::pair<std::string, std::string>, std::set<GpuCode>> built_code(const Workspace& workspace,
-                                                                            const std::set<std::string>& moved) {
-    std::map<std::pair<std::string, std::string>, std::set<GpuCode>> built;
-    for (const auto& project : workspace.projects)
-        for (const Configuration& configuration : project->configurations)
-            for (const Target& target : configuration.targets)
-                for (const Source& source : target.sources) {
-                    const Architectures& architectures = source.options->architectures;
-                    if (source.compiler != Compiler::nvcc || !architectures.is_complete() ||
-                        !moved.contains(project->path))
-                        continue;
-                    for (const ArchitectureEntry& entry : architectures.entries)
-                        built[{project->path, configuration.name}].insert(entry.code);
-                }
+/// By the path of a project and the name of a configuration.
+using BuiltCode = std::map<std::pair<std::string, std::string>, std::set<GpuCode>>;
+
+/// Of the configurations whose architectures are all known.
+BuiltCode built_code(const Workspace& workspace, const std::set<std::string>& moved) {
+    BuiltCode built;
+    for (const auto& [project, configuration, target] : all_targets(workspace))
+        for (const Source& source : target.sources) {
+            const Architectures& architectures = source.options->architectures;
+            if (source.compiler != Compiler::nvcc || !architectures.is_complete() || !moved.contains(project.path))
+                continue;
+            for (const ArchitectureEntry& entry : architectures.entries)
+                built[{project.path, configuration.name}].insert(entry.code);
+        }
     return built;
 }
 
-std::vector<Architecture> lost_gpus(const Workspace& before, const Workspace& after,
-                                    const std::set<std::string>& moved) {
+std::vector<Architecture> lost_gpus(const BuiltCode& before, const BuiltCode& after) {
     std::set<Architecture> gpus;
     for (const Toolkit& toolkit : toolkits())
         for (const Architecture architecture : toolkit.architectures)
             gpus.insert(architecture.plain());
-    const auto code_after = built_code(after, moved);
     std::set<Architecture> lost;
-    for (const auto& [configuration, old_code] : built_code(before, moved)) {
-        const auto new_code = code_after.find(configuration);
+    for (const auto& [configuration, old_code] : before) {
+        const auto* new_code = value_at(after, configuration);
         for (const Architecture gpu : gpus) {
             const auto runs = [&](GpuCode code) { return code.runs_on(gpu); };
-            if (new_code != code_after.end() && std::ranges::any_of(old_code, runs) &&
-                std::ranges::none_of(new_code->second, runs))
+            if (new_code != nullptr && std::ranges::any_of(old_code, runs) && std::ranges::none_of(*new_code, runs))
                 lost.insert(gpu);
         }
     }
@@ -98,14 +95,11 @@ std::vector<Architecture> lost_gpus(const Workspace& before, const Workspace& af
 }
 
 /// The projects whose only PTX went with the architectures that the toolkit lacks.
-std::set<std::string> projects_that_lost_ptx(const Workspace& before, const Workspace& after,
-                                             const std::set<std::string>& moved) {
+std::set<std::string> projects_that_lost_ptx(const BuiltCode& before, const BuiltCode& after) {
     const auto has_ptx = [](const std::set<GpuCode>& codes) { return std::ranges::any_of(codes, &GpuCode::ptx); };
-    const auto code_after = built_code(after, moved);
     std::set<std::string> projects;
-    for (const auto& [configuration, old_code] : built_code(before, moved))
-        if (const auto found = code_after.find(configuration);
-            found != code_after.end() && has_ptx(old_code) && !has_ptx(found->second))
+    for (const auto& [configuration, old_code] : before)
+        if (after.contains(configuration) && has_ptx(old_code) && !has_ptx(after.at(configuration)))
             projects.insert(configuration.first);
     return projects;
 }
@@ -183,7 +177,8 @@ RetargetOutcome retarget(const RetargetRequest& request, Session& session) {
     outcome.repaired = fixed.repaired;
 
     outcome.left = run_lint(job, session.files());
-    repairs.only_projects = projects_that_lost_ptx(before.workspace, outcome.left.workspace, moved);
+    const BuiltCode old_code = built_code(before.workspace, moved);
+    repairs.only_projects = projects_that_lost_ptx(old_code, built_code(outcome.left.workspace, moved));
     repairs.lint_options.rules = rules_named("arch-no-ptx");
     if (!repairs.only_projects.empty() && fix_findings(repairs, options, session).repaired_count() > 0) {
         outcome.done.emplace_back("kept PTX for newer GPUs");
@@ -193,7 +188,7 @@ RetargetOutcome retarget(const RetargetRequest& request, Session& session) {
         !broken.empty())
         throw Error(fmt::format("{} could not be read after the move, so nothing was changed: {}",
                                 broken.begin()->first, broken.begin()->second));
-    outcome.lost_gpus = lost_gpus(before.workspace, outcome.left.workspace, moved);
+    outcome.lost_gpus = lost_gpus(old_code, built_code(outcome.left.workspace, moved));
     keep_what_concerns_the_move(outcome.left.result.findings, before.result);
     fixed.explain(outcome.left.result.findings);
     return outcome;

@@ -1,11 +1,12 @@
+#include "model/build_system.h"
+#include "model/edit/editor.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/host_compilers.h"
 #include "workflows/retarget/steps.h"
 
 #include <fmt/core.h>
 
-#include "model/build_system.h"
-#include "model/edit/editor.h"
 #include <algorithm>
 
 namespace cudagen::retargeting {
@@ -29,20 +30,17 @@ bool needs_other_toolset(const Project& project, const Toolkit& toolkit) {
 /// The projects, and all that are linked with one of them, directly or not.
 std::set<const Project*> with_linked_projects(std::vector<const Project*> pending, const Workspace& workspace) {
     std::map<const Project*, std::set<const Project*>> neighbours;
-    for (const auto& project : workspace.projects)
-        for (const Configuration& configuration : project->configurations)
-            for (const Target& target : configuration.targets)
-                for (const Dependency& dependency : target.dependencies) {
-                    if (!dependency.links || dependency.project == nullptr) continue;
-                    neighbours[project.get()].insert(dependency.project);
-                    neighbours[dependency.project].insert(project.get());
-                }
+    for (const auto& [project, configuration, target] : all_targets(workspace))
+        for (const Dependency& dependency : target.dependencies) {
+            if (!dependency.links || dependency.project == nullptr) continue;
+            neighbours[&project].insert(dependency.project);
+            neighbours[dependency.project].insert(&project);
+        }
     std::set<const Project*> reached;
     while (!pending.empty()) {
         const Project* project = pending.back();
         pending.pop_back();
-        if (reached.insert(project).second)
-            pending.insert(pending.end(), neighbours[project].begin(), neighbours[project].end());
+        if (reached.insert(project).second) append_all(pending, neighbours[project]);
     }
     return reached;
 }
@@ -53,10 +51,10 @@ void move_toolsets(Step& step) {
     const Toolkit& toolkit = nearest_toolkit(step.request.toolkit);
     const bool was_asked = !step.request.toolset.empty();
     const std::string toolset = was_asked ? step.request.toolset : std::string(newest_toolset_for(toolkit).name);
-    std::vector<const Project*> starts = step.projects;
-    std::erase_if(starts,
-                  [&](const Project* project) { return !was_asked && !needs_other_toolset(*project, toolkit); });
-    const std::set<const Project*> affected = with_linked_projects(std::move(starts), step.workspace);
+    const auto has_to_move = [&](const Project* project) {
+        return was_asked || needs_other_toolset(*project, toolkit);
+    };
+    const auto affected = with_linked_projects(filtered(step.projects, has_to_move), step.workspace);
 
     std::vector<Intent> intents;
     for (const auto& project : step.workspace.projects)

@@ -3,6 +3,7 @@
 #include "formats/registry.h"
 #include "linter/settings/settings.h"
 #include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -42,12 +43,8 @@ RecognisedFile recognise(std::string path) {
 }
 
 std::string readable_file_names() {
-    std::vector<std::string> names;
-    for (const BuildSystem* system : build_systems())
-        names.emplace_back(system->file_names);
-    const std::string last = names.back();
-    names.pop_back();
-    return fmt::format("{} or {}", join(names, ", "), last);
+    const auto names_of = [](const BuildSystem* system) { return std::string(system->file_names); };
+    return join_in_words(transformed(build_systems(), names_of), "or");
 }
 
 /// The build system that a file belongs to, among those that cudagen does not read; empty for any other file.
@@ -135,11 +132,6 @@ void search_folder(const std::string& root, const ReadOptions& options, FileCach
     }
 }
 
-void sort_uniquely(std::vector<std::string>& list) {
-    std::ranges::sort(list);
-    list.erase(std::ranges::unique(list).begin(), list.end());
-}
-
 } // namespace
 
 bool has_role(std::string_view path, FileRole role) {
@@ -163,14 +155,14 @@ DiscoveredFiles discover(const std::vector<std::string>& inputs, const ReadOptio
             found.by_build_system[file.build_system].push_back(input);
         else throw Error(fmt::format("{}: not a project, a solution, a CMakeLists.txt or a source file", input));
     }
-    std::ranges::for_each(found.by_build_system, sort_uniquely);
+    std::ranges::for_each(found.by_build_system, sort_unique<std::string>);
     for (auto& [role, lists] : found.second_choices)
-        std::ranges::for_each(lists, sort_uniquely);
-    sort_uniquely(found.inventory.cuda_files);
-    sort_uniquely(found.inventory.build_files);
+        std::ranges::for_each(lists, sort_unique<std::string>);
+    sort_unique(found.inventory.cuda_files);
+    sort_unique(found.inventory.build_files);
     for (auto& [system, trees] : found.skipped_build_trees)
-        sort_uniquely(trees);
-    sort_uniquely(found.inventory.folders_with_settings);
+        sort_unique(trees);
+    sort_unique(found.inventory.folders_with_settings);
     return found;
 }
 

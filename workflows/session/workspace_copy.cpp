@@ -7,7 +7,7 @@
 namespace cudagen {
 namespace {
 
-std::vector<Target*> all_targets(Workspace& workspace) {
+std::vector<Target*> changeable_targets(Workspace& workspace) {
     std::vector<Target*> targets;
     for (const auto& project : workspace.projects)
         for (Configuration& configuration : project->configurations)
@@ -37,7 +37,7 @@ Workspace copy_of(const Workspace& workspace) {
         link.configuration = same_place(link.configuration, link.project->configurations, project->configurations);
         link.project = project;
     };
-    for (Target* target : all_targets(copy)) {
+    for (Target* target : changeable_targets(copy)) {
         for (Dependency& dependency : target->dependencies) {
             const Configuration& original = *dependency.configuration;
             point_at_copy(dependency);
@@ -52,7 +52,7 @@ Workspace copy_of(const Workspace& workspace) {
 
 void keep_sources_around(const std::vector<std::string>& files, Workspace& workspace) {
     const std::unordered_set<std::string_view> wanted(files.begin(), files.end());
-    const std::vector<Target*> targets = all_targets(workspace);
+    const std::vector<Target*> targets = changeable_targets(workspace);
     std::unordered_set<const Target*> builders;
     for (const Target* target : targets)
         if (std::ranges::any_of(target->sources, [&](const Source& source) { return wanted.contains(source.path); }))

@@ -3,6 +3,7 @@
 #include "formats/registry.h"
 #include "linter/settings/settings.h"
 #include "source/reader.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -15,10 +16,8 @@
 namespace cudagen {
 namespace {
 
-std::string folder_names(std::vector<std::string> folders, const std::string& input) {
-    for (std::string& folder : folders)
-        folder = paths::relative(folder, input);
-    return join(folders, ", ");
+std::string folder_names(const std::vector<std::string>& folders, const std::string& input) {
+    return join(transformed(folders, [&](const std::string& folder) { return paths::relative(folder, input); }), ", ");
 }
 
 void note_what_was_passed_over(const DiscoveredFiles& found, const std::string& input, Workspace& workspace) {

@@ -1,4 +1,4 @@
-#include "workflows/upgrade/absent_toolkit.h"
+#include "workflows/upgrade/other_machine.h"
 
 #include "model/edit/statement.h"
 #include "model/edit/variable_uses.h"

@@ -1,4 +1,4 @@
-#include "workflows/upgrade/common_variables.h"
+#include "workflows/upgrade/other_machine.h"
 
 #include "linter/analysis/source/repairs/helpers.h"
 #include "machine/installed_tools.h"

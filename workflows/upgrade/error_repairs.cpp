@@ -62,52 +62,44 @@ std::vector<Intent> guard_own_shuffle(const Span& line, const source::Unit& unit
     return {};
 }
 
-/// ptxas names no line of the source.
-void point_at_old_assembly(Finding& error, const source::Unit& unit) {
+/// ptxas names no line of the source, so the error moves to the first string that fits.
+void point_at_assembly(Finding& error, const source::Unit& unit, bool (*fits)(const source::Token&),
+                       const char* message, const char* help) {
     for (const auto& [outline, certain] : unit.files)
         for (const source::Token& token : source::layout_of(*outline).tokens()) {
-            const bool is_warp_instruction = contains(token.text(), "shfl.") || contains(token.text(), "vote.");
-            if (token.kind != source::Token::Kind::string || !is_warp_instruction || contains(token.text(), ".sync"))
-                continue;
+            if (token.kind != source::Token::Kind::string || !fits(token)) continue;
             error.where = outline->file->span(token.begin, token.end);
-            error.message = "this assembly uses shfl or vote without .sync, which sm_70 and later do not have";
-            error.help = "write shfl.sync or vote.sync, and add the mask of the threads that take part as the last "
-                         "operand, such as 0xffffffff";
+            error.message = message;
+            error.help = help;
             return;
         }
 }
 
-/// The constraints of an asm statement's operands, in order.
-std::vector<std::string_view> constraints_after(const source::Token& instruction) {
-    std::vector<std::string_view> constraints;
-    for (const source::Token* token = &instruction + 1; !token->is_any(");"); ++token) {
-        if (!token->is('(')) continue;
-        constraints.push_back(token[-1].text());
-        token += token->partner;
-    }
-    return constraints;
+bool lacks_sync(const source::Token& instruction) {
+    const std::string_view text = instruction.text();
+    return (contains(text, "shfl.") || contains(text, "vote.")) && !contains(text, ".sync");
 }
 
-void point_at_narrow_address(Finding& error, const source::Unit& unit) {
-    for (const auto& [outline, certain] : unit.files)
-        for (const source::Token& token : source::layout_of(*outline).tokens()) {
-            if (token.kind != source::Token::Kind::string || !contains(token.text(), ".global")) continue;
-            const std::vector<std::string_view> constraints = constraints_after(token);
-            for (std::size_t i = 0; i < constraints.size(); ++i) {
-                if (constraints[i] != R"("r")" || !contains(token.text(), fmt::format("[%{}]", i))) continue;
-                error.where = outline->file->span(token.begin, token.end);
-                error.message = "this assembly takes a 32-bit number as an address, which sm_90 and later refuse";
-                error.help = R"(pass a pointer, and write "l" in place of "r" before it)";
-                return;
-            }
-        }
+bool has_narrow_address(const source::Token& instruction) {
+    if (!contains(instruction.text(), ".global")) return false;
+    int operand = 0;
+    for (const source::Token* token = &instruction + 1; !token->is_any(");"); ++token) {
+        if (!token->is('(')) continue;
+        const std::string_view constraint = token[-1].text();
+        if (constraint == R"("r")" && contains(instruction.text(), fmt::format("[%{}]", operand))) return true;
+        ++operand;
+        token += token->partner;
+    }
+    return false;
 }
 
 } // namespace
 
 void add_source_repair(Finding& error, const compile::Subject& subject, const Workspace& workspace) {
     if (contains(error.message, "32-Bit addressing") && subject.source->code)
-        point_at_narrow_address(error, *subject.source->code);
+        point_at_assembly(error, *subject.source->code, has_narrow_address,
+                          "this assembly takes a 32-bit number as an address, which sm_90 and later refuse",
+                          R"(pass a pointer, and write "l" in place of "r" before it)");
     const bool is_about_warps = contains(error.message, "__shfl");
     const bool is_own_shuffle = is_about_warps && error.subject == "builtin-defined-again";
     if ((error.subject != "removed-api" && !is_own_shuffle) || !subject.source->code) return;
@@ -117,7 +109,11 @@ void add_source_repair(Finding& error, const compile::Subject& subject, const Wo
     if (is_own_shuffle) edits = guard_own_shuffle(error.where, *subject.source->code);
     else if (is_about_warps) edits = repair_of_warp_functions(error, subject, workspace);
     else edits = repair_of_line(error, *subject.source->code);
-    if (edits.empty() && contains(error.consequence, "'.sync'")) point_at_old_assembly(error, *subject.source->code);
+    if (edits.empty() && contains(error.consequence, "'.sync'"))
+        point_at_assembly(error, *subject.source->code, lacks_sync,
+                          "this assembly uses shfl or vote without .sync, which sm_70 and later do not have",
+                          "write shfl.sync or vote.sync, and add the mask of the threads that take part as the last "
+                          "operand, such as 0xffffffff");
     for (Intent& edit : edits)
         error.fix(std::move(edit));
 }

@@ -3,6 +3,7 @@
 #include "linter/analysis/build/toolkit_paths.h"
 #include "linter/analysis/source/repairs/helpers.h"
 #include "machine/installed_tools.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -37,7 +38,7 @@ void add_old_paths(const Project& project, const Configuration& configuration, s
         const auto is_there = [&](const Finding& known) {
             return known.rule->family() == "toolkit" && known.where == where;
         };
-        if (const auto known = std::ranges::find_if(findings, is_there); known != findings.end()) {
+        if (Finding* known = first_where(findings, is_there)) {
             known->severity = Severity::error;
             continue;
         }
@@ -126,16 +127,12 @@ bool asks_for_review(const Finding& finding) { return finding.rule->name == "war
 std::vector<Finding> marked_tasks(const Workspace& workspace) {
     std::vector<Finding> tasks;
     std::set<const SourceFile*> seen;
-    const auto search = [&](const Project& project, const Source& source) {
-        if (!source.code || !project.requested) return;
-        for (const source::IncludedFile& file : source.code->files)
-            if (seen.insert(file.outline->file).second) add_marked_tasks(*file.outline->file, project, tasks);
-    };
-    for (const auto& project : workspace.projects)
-        for (const Configuration& configuration : project->configurations)
-            for (const Target& target : configuration.targets)
-                for (const Source& source : target.sources)
-                    search(*project, source);
+    for (const auto& [project, configuration, target] : all_targets(workspace))
+        for (const Source& source : target.sources) {
+            if (!source.code || !project.requested) continue;
+            for (const source::IncludedFile& file : source.code->files)
+                if (seen.insert(file.outline->file).second) add_marked_tasks(*file.outline->file, project, tasks);
+        }
     return tasks;
 }
 

@@ -1,4 +1,4 @@
-#include "workflows/upgrade/stale_dependencies.h"
+#include "workflows/upgrade/other_machine.h"
 
 #include "support/text/strings.h"
 

@@ -4,12 +4,9 @@
 #include "support/error.h"
 #include "workflows/compile/verdict.h"
 #include "workflows/session/discovery.h"
-#include "workflows/upgrade/absent_toolkit.h"
-#include "workflows/upgrade/common_variables.h"
 #include "workflows/upgrade/error_repairs.h"
 #include "workflows/upgrade/missing_headers.h"
-#include "workflows/upgrade/named_compilers.h"
-#include "workflows/upgrade/stale_dependencies.h"
+#include "workflows/upgrade/other_machine.h"
 
 #include <fmt/core.h>
 
@@ -19,12 +16,12 @@ namespace cudagen::upgrading {
 namespace {
 
 /// What will fail here, though the sources compile.
-void add_misfits(RuleContext context, FileCache& files, const compile::Options& options,
-                 std::vector<Finding>& findings) {
+void add_faults_beyond_sources(RuleContext context, FileCache& files, const compile::Options& options,
+                               std::vector<Finding>& findings) {
     context.run(*find_rule("removed-api"), [&] { report_endless_shuffles(context); });
     if (!context.configuration.is_windows() && !options.host.is_windows()) {
-        add_absent_compilers(context.project, context.configuration, options.host, findings);
         context.run(*find_rule("compile-error"), [&] {
+            report_absent_compilers(context, options.host);
             report_absent_toolkit(context, options.toolkits.front(), options.host);
             report_common_variables(context, options.host);
         });
@@ -71,15 +68,15 @@ Trial::Trial(const Host& host, Version toolkit, const ReadOptions& options, void
                .toolkits = {toolkit_to_compile_with(host, toolkit)},
                .jobs = options.jobs,
                .report_progress = report_progress,
-               .earlier = std::make_shared<decltype(options_.earlier)::element_type>()},
+               .earlier = std::make_shared<compile::EarlierRuns>()},
       read_options_(options) {}
 
 void Trial::add_errors(const Reading& reading, const Obstacles& obstacles, LintResult& result) {
     for (const auto& project : reading.workspace.projects)
         for (const Configuration* configuration : obstacles.configurations_of(*project))
             if (project->requested && concerns_cuda(*configuration))
-                add_misfits({reading.workspace, *project, *configuration, LintOptions()}, *reading.files, options_,
-                            result.findings);
+                add_faults_beyond_sources({reading.workspace, *project, *configuration, LintOptions()}, *reading.files,
+                                          options_, result.findings);
 
     const std::set<const Source*> wanted = sources_to_compile(reading.workspace, obstacles);
     std::map<std::pair<const SourceFile*, std::uint32_t>, compile::Subject> subjects_of_errors;

@@ -1,6 +1,7 @@
 #include "workflows/upgrade/upgrade_report.h"
 
 #include "linter/reports/json_report.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -71,19 +72,12 @@ std::string upgrade_text(const UpgradeOutcome& outcome, const std::vector<FileCh
 
 Json upgrade_json(const UpgradeOutcome& outcome, const std::vector<FileChange>& changes, Version toolkit,
                   std::string_view folder) {
-    std::vector<std::string> files;
-    files.reserve(changes.size());
-    for (const FileChange& change : changes)
-        files.push_back(paths::relative(change.path, folder));
-    std::vector<std::string> lost_gpus;
-    lost_gpus.reserve(outcome.lost_gpus.size());
-    for (const Architecture gpu : outcome.lost_gpus)
-        lost_gpus.push_back(gpu.str());
+    const auto files = transformed(changes, [&](const FileChange& one) { return paths::relative(one.path, folder); });
     const Json left = json_report(outcome.left, folder);
     Json report = Json::object();
     report.set("version", 1).set("toolkit", toolkit.str()).set("files", files);
     report.set("changes", findings_json(outcome.repaired, folder)).set("left", left["findings"]);
-    report.set("compiled", outcome.compiled()).set("lost_gpus", lost_gpus);
+    report.set("compiled", outcome.compiled()).set("lost_gpus", transformed(outcome.lost_gpus, &Architecture::str));
     report.set("unchecked", left["unchecked"]).set("notices", left["notices"]).set("next", outcome.next_steps);
     return report;
 }

@@ -1,7 +1,6 @@
 #include "linter/analysis/source/repairs/compat_header.h"
 
 #include "linter/analysis/source/repairs/helpers.h"
-#include "model/new_file.h"
 #include "source/preprocessor/headers.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"

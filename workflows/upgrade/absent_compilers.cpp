@@ -1,4 +1,4 @@
-#include "workflows/upgrade/named_compilers.h"
+#include "workflows/upgrade/other_machine.h"
 
 #include "model/build_system.h"
 #include "model/edit/statement.h"
@@ -61,25 +61,21 @@ bool reaches_nvcc(const std::string& program, const Configuration& configuration
     });
 }
 
-Finding finding_for(const NamedCompiler& compiler, const Origin& at, const Host& host) {
+void judge_compiler(RuleContext& context, const Statement& statement, const NamedCompiler& compiler, const Host& host) {
+    const bool is_used = reaches_nvcc(compiler.program, context.configuration);
+    if (is_installed(compiler.program, host) || (statement.is_conditional && !is_used)) return;
+    const bool sets_the_compiler =
+        is_one_of(statement.variable, {"CC", "CXX", "CMAKE_C_COMPILER", "CMAKE_CXX_COMPILER", "CUDA_HOST_COMPILER"});
     const std::string_view folder = compiler.written.substr(0, compiler.written.rfind('/') + 1);
     std::string plain = std::string(folder) + std::string(compiler.plain_name);
     if (!is_installed(plain, host)) plain = compiler.plain_name;
-    Finding finding{.rule = find_rule("compile-error"),
-                    .where = at.span,
-                    .subject = compiler.program,
-                    .message =
-                        fmt::format("the project asks for {}, which this machine does not have", compiler.program),
-                    .consequence = "the build will stop with \"No such file or directory\"",
-                    .help = fmt::format("use {}, or install that version", plain)};
+    const Origin at{statement.span.file->span_of(compiler.written), statement.span};
+    Finding& finding =
+        context.report(is_used || sets_the_compiler ? Severity::error : Severity::warning, at.span, compiler.program,
+                       fmt::format("the project asks for {}, which this machine does not have", compiler.program));
+    finding.causes("the build will stop with \"No such file or directory\"")
+        .advise(fmt::format("use {}, or install that version", plain));
     if (is_installed(plain, host)) finding.fix(Intent::correction(Intent::Subject::toolkit_paths, at, plain));
-    return finding;
-}
-
-Severity severity_of(const Statement& statement, bool is_used) {
-    const bool sets_the_compiler =
-        is_one_of(statement.variable, {"CC", "CXX", "CMAKE_C_COMPILER", "CMAKE_CXX_COMPILER", "CUDA_HOST_COMPILER"});
-    return is_used || sets_the_compiler ? Severity::error : Severity::warning;
 }
 
 bool names_a_compiler(std::string_view text) {
@@ -88,31 +84,17 @@ bool names_a_compiler(std::string_view text) {
 
 } // namespace
 
-void add_absent_compilers(const Project& project, const Configuration& configuration, const Host& host,
-                          std::vector<Finding>& findings) {
-    if (project.build_system->editor == nullptr) return;
-    const auto judge = [&](const Statement& statement, const NamedCompiler& compiler) {
-        if (is_installed(compiler.program, host)) return;
-        const bool is_used = reaches_nvcc(compiler.program, configuration);
-        if (statement.is_conditional && !is_used) return;
-        Finding finding = finding_for(compiler, {statement.span.file->span_of(compiler.written), statement.span}, host);
-        finding.severity = severity_of(statement, is_used);
-        finding.projects = {project.path};
-        finding.configurations = {configuration.name};
-        for (Intent& intent : finding.intents) {
-            intent.project = &project;
-            intent.configuration = &configuration;
-        }
-        if (std::ranges::count(findings, finding.where, &Finding::where) == 0) findings.push_back(std::move(finding));
-    };
+void report_absent_compilers(RuleContext& context, const Host& host) {
+    if (context.project.build_system->editor == nullptr) return;
     edit::ParsedFiles files;
-    for (const SourceFile* file : edit::build_files_of(configuration)) {
+    for (const SourceFile* file : edit::build_files_of(context.configuration)) {
         if (!names_a_compiler(file->text())) continue;
-        const std::vector<Statement>& statements = files.outline(*file, project);
+        const std::vector<Statement>& statements = files.outline(*file, context.project);
         for (const Statement& statement : statements)
             for (const Statement::Value& value : statement.values)
                 for (const std::string_view word : split_words(text_of(value.span), " \t\r\n\"'=;\\"))
-                    if (const auto compiler = as_versioned_compiler(word, statements)) judge(statement, *compiler);
+                    if (const auto compiler = as_versioned_compiler(word, statements))
+                        judge_compiler(context, statement, *compiler, host);
     }
 }
 
