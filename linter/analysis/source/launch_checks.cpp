@@ -12,6 +12,7 @@ namespace {
 /// It words or throws an error that it is given, or asks another library for its own.
 bool is_known_not_to_check(std::string_view name) {
     return name.ends_with("ErrorString") || name.ends_with("ErrorName") || istarts_with(name, "strerror") ||
+           contains(name, "FramebufferStatus") ||
            is_one_of(name, {"checkCudaErrors", "perror", "ferror", "dlerror", "runtime_error", "logic_error",
                             "domain_error", "length_error", "range_error", "overflow_error", "system_error",
                             "checked_array_iterator", "GetLastError", "SetLastError", "WSAGetLastError", "glGetError",
