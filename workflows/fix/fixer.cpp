@@ -203,6 +203,7 @@ private:
         std::set<std::string> gone;
         for (const PlannedFix& fix : round.fixes()) {
             ++outcome_.repaired[fix.finding->rule->name];
+            outcome_.cured.insert(identity_with_line(*fix.finding));
             const std::string& identity = *outcome_.cured.insert(identity_of(*fix.finding)).first;
             if (!next.tally.has(identity) && gone.insert(identity).second) ++cures_[identity];
         }

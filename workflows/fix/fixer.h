@@ -18,7 +18,8 @@ struct FixOptions {
 struct FixOutcome {
     /// How many findings of each rule were repaired, by its name.
     std::map<std::string_view, std::size_t> repaired;
-    /// The findings that were repaired or went away with another, each as identity_of() gives it.
+    /// The findings that were repaired or went away with another, each as identity_of() gives it. The repaired
+    /// ones are also there as identity_with_line() gives them.
     std::set<std::string> cured;
     /// Why a finding's fix was not made, by its identity.
     std::map<std::string, std::string> refused;

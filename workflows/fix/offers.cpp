@@ -89,7 +89,7 @@ void keep_proved_fixes(const LintJob& job, Session& session, LintRun& run) {
             if (finding.safety != FixSafety::none && finding.safety <= safety) tried.push_back(&finding);
         const FixOutcome outcome = outcome_for(tried, safety == FixSafety::unsafe, job, session, run.workspace);
         for (Finding* finding : tried) {
-            if (finding->safety != safety) continue;
+            if (finding->safety != safety || outcome.cured.contains(identity_with_line(*finding))) continue;
             outcome.explain(*finding);
             if (!outcome.cured.contains(identity_of(*finding))) finding->safety = FixSafety::none;
         }

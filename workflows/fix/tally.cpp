@@ -3,11 +3,18 @@
 #include "linter/fingerprint.h"
 #include "support/collections.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace cudagen {
 
 std::string identity_of(const Finding& finding) { return fingerprint_of(finding, "/"); }
+
+std::string identity_with_line(const Finding& finding) {
+    const Span& where = finding.where;
+    return fmt::format("{} {}\n{}", identity_of(finding), where.file->line_at(where.begin), text_of(where));
+}
 
 std::size_t weight_of(const Finding& finding) {
     return std::max<std::size_t>(finding.configurations.size(), 1) * std::max<std::size_t>(finding.toolkits.size(), 1) *

@@ -11,6 +11,9 @@ namespace cudagen {
 /// A finding's identity across edits: its fingerprint as seen from the root folder.
 std::string identity_of(const Finding& finding);
 
+/// Tells apart the findings that share an identity, for as long as their lines are not edited.
+std::string identity_with_line(const Finding& finding);
+
 /// How many builds a finding affects, so that one that splits in two does not count as new.
 std::size_t weight_of(const Finding& finding);
 

@@ -109,6 +109,28 @@ void report_words(RuleContext& context) {
     }
 }
 
+TEST(Offers, AreKeptThoughAFindingWithTheSameSubjectCannotBeRepaired) {
+    const auto check = [](RuleContext& context) {
+        const SourceFile& build_file = *context.configuration.origin.span.file;
+        for (const std::string_view word : split_words(build_file.text())) {
+            const Span place = build_file.span_of(word);
+            if (is_one_of(word, {"#good", "#stubborn"}))
+                context.report(Severity::warning, place, "", "a word")
+                    .fix(Intent::replace_text(place, word == "#good" ? "#" : "#stubborn"));
+        }
+    };
+    const Rule rule{.name = "words", .code = "CG699", .fix = FixSafety::safe, .check = check};
+    const ExampleTree tree(replace_all(two_programs, "# more", "#good\n#stubborn"));
+    const LintJob job{tree.inputs, tree.read_options, {.rules = {&rule}}};
+    Session session(tree.files, tree.inputs);
+    LintRun run = run_lint(job, session);
+    keep_proved_fixes(job, session, run);
+    ASSERT_EQ(run.result.findings.size(), 2);
+    EXPECT_EQ(run.result.findings[0].safety, FixSafety::safe);
+    EXPECT_EQ(run.result.findings[1].safety, FixSafety::none);
+    EXPECT_EQ(fix_findings(job, {}, session).repaired_count(), 1);
+}
+
 TEST(Offers, AreExactlyWhatTheFixerDoes) {
     const Rule rule{.name = "words", .code = "CG699", .fix = FixSafety::safe, .check = report_words};
     const ExampleTree tree(replace_all(two_programs, "# more", "#good\n#stubborn\n#harmful"));
