@@ -41,6 +41,12 @@ void add_architecture_intents(const Architectures& present, Intent scope, const 
     }
 }
 
+/// A program for the driver API has only C++ files, which nvcc often gets with the flags of the kernels.
+bool gets_architectures(const Source& source, const Target& target) {
+    return source.compiler == Compiler::nvcc || (source.compiler == Compiler::host && !target.compiles_cuda() &&
+                                                 source.options->architectures.origin.is_written());
+}
+
 } // namespace
 
 Step::Step(const RetargetRequest& asked, const std::set<std::string>& moved, Session& changed, RetargetOutcome& result)
@@ -152,7 +158,7 @@ void set_architectures(Step& step) {
             for (const Target& target : configuration.targets) {
                 std::set<const CompileOptions*> seen;
                 for (const Source& source : target.sources)
-                    if (source.compiler == Compiler::nvcc && seen.insert(source.options.get()).second)
+                    if (gets_architectures(source, target) && seen.insert(source.options.get()).second)
                         add_architecture_intents(
                             source.options->architectures,
                             {.target = &target, .source = &source, .project = project, .configuration = &configuration},
