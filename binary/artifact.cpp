@@ -1,5 +1,6 @@
 #include "binary/artifact.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -74,10 +75,6 @@ bool names_generation(std::string_view name) {
            });
 }
 
-std::string describe(const std::vector<GpuCode>& codes) {
-    std::vector<std::string> names(codes.size());
-    std::ranges::transform(codes, names.begin(), &GpuCode::str);
-    return join_in_words(names);
-}
+std::string describe(const std::vector<GpuCode>& codes) { return join_in_words(transformed(codes, &GpuCode::str)); }
 
 } // namespace cudagen::binary

@@ -1,5 +1,6 @@
 #include "binary/binary.h"
 
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -37,10 +38,7 @@ bool Binary::has_device_code() const {
 }
 
 std::vector<GpuCode> Binary::architectures() const {
-    std::vector<GpuCode> codes;
-    for (const auto& [code, size] : sizes())
-        codes.push_back(code);
-    return codes;
+    return transformed(sizes(), [](const auto& size) { return size.first; });
 }
 
 std::map<GpuCode, std::uint64_t> Binary::sizes() const {

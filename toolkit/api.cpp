@@ -1,5 +1,6 @@
 #include "toolkit/api.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/api_index.h"
 
@@ -91,8 +92,7 @@ std::optional<std::string_view> after_prefix(std::string_view name, std::string_
 const LibraryApi* library_of_function(std::string_view name) {
     const ApiFacts* facts = after_prefix(name, "cu npp nv") ? find_api(name) : nullptr;
     if (facts == nullptr || facts->kind != ApiFacts::Kind::function) return nullptr;
-    const auto found = std::ranges::find(library_apis, facts->library, &LibraryApi::library);
-    return found != library_apis.end() ? &*found : nullptr;
+    return first_with(library_apis, facts->library, &LibraryApi::library);
 }
 
 bool is_runtime_function(std::string_view name) {

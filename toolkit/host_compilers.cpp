@@ -1,5 +1,6 @@
 #include "toolkit/host_compilers.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -21,27 +22,21 @@ constexpr std::array<Toolset, 10> toolset_table{{
     {"v145", 2026, 18, 1950, 1951},
 }};
 
-template <class Predicate> const Toolset* first_toolset(Predicate predicate) {
-    const auto found = std::ranges::find_if(toolset_table, predicate);
-    return found == toolset_table.end() ? nullptr : &*found;
-}
-
 } // namespace
 
 std::span<const Toolset> toolsets() { return toolset_table; }
 
 const Toolset* find_toolset(std::string_view name) {
     if (iends_with(name, "_xp")) name.remove_suffix(3);
-    return first_toolset([&](const Toolset& toolset) { return iequals(toolset.name, name); });
+    return first_where(toolset_table, [&](const Toolset& toolset) { return iequals(toolset.name, name); });
 }
 
-const Toolset* toolset_of_year(int year) {
-    return first_toolset([&](const Toolset& toolset) { return toolset.year == year; });
-}
+const Toolset* toolset_of_year(int year) { return first_with(toolset_table, year, &Toolset::year); }
 
 const Toolset* toolset_of_msvc(int msvc) {
-    return first_toolset(
-        [&](const Toolset& toolset) { return msvc >= toolset.min_msvc && msvc / 10 <= toolset.max_msvc / 10; });
+    return first_where(toolset_table, [&](const Toolset& toolset) {
+        return msvc >= toolset.min_msvc && msvc / 10 <= toolset.max_msvc / 10;
+    });
 }
 
 bool toolkit_accepts_msvc(const Toolkit& toolkit, int msvc) {

@@ -1,5 +1,6 @@
 #include "toolkit/libraries.h"
 
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -71,9 +72,8 @@ std::string library_name(std::string_view link_input) {
 }
 
 const CudaLibrary* find_cuda_library(std::string_view name) {
-    const auto found =
-        std::ranges::find_if(library_table, [&](const CudaLibrary& library) { return iequals(library.name, name); });
-    if (found != library_table.end()) return &*found;
+    const auto is_named = [&](const CudaLibrary& library) { return iequals(library.name, name); };
+    if (const CudaLibrary* found = first_where(library_table, is_named)) return found;
     constexpr std::string_view ending = "_static";
     if (!iends_with(name, ending)) return nullptr;
     name.remove_suffix(ending.size());

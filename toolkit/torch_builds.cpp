@@ -1,5 +1,6 @@
 #include "toolkit/torch_builds.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -86,8 +87,7 @@ int torch_least_standard(Version torch) {
 }
 
 const TorchArchitecture* find_torch_architecture(std::string_view name) {
-    const auto found = std::ranges::find(torch_architectures, name, &TorchArchitecture::name);
-    return found == torch_architectures.end() ? nullptr : &*found;
+    return first_with(torch_architectures, name, &TorchArchitecture::name);
 }
 
 std::string_view torch_generation(std::string_view name, Version torch) {
