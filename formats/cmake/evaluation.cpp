@@ -1,9 +1,9 @@
 #include "formats/cmake/evaluation.h"
 
 #include "formats/cmake/commands/commands.h"
-#include "formats/cmake/generate/configuration.h"
-#include "formats/cmake/language/observations.h"
+#include "formats/cmake/generate/generate.h"
 #include "formats/cmake/modules/modules.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <fmt/core.h>
@@ -50,21 +50,16 @@ void note_what_is_unchecked(const Interpreter& interpreter, Configuration& confi
 }
 
 Evaluation outcome_of(Interpreter& interpreter, const Span& start) {
-    Evaluation evaluation{generate_configuration(interpreter)};
-    evaluation.facts = interpreter.facts;
-    Configuration& configuration = evaluation.configuration;
+    Configuration configuration = generate_configuration(interpreter);
     configuration.name = interpreter.setup.build_type + (interpreter.setup.is_windows() ? "|windows" : "|linux");
     configuration.origin = Origin::at(interpreter.facts.project ? interpreter.facts.project : start);
     if (!configuration.toolkit.origin.span) configuration.toolkit.origin = configuration.origin;
     note_what_is_unchecked(interpreter, configuration);
-    evaluation.fatal_messages = interpreter.fatal_messages;
-    evaluation.cuda_switches = interpreter.cuda_switches;
-    evaluation.other_back_ends = interpreter.other_back_ends;
-    evaluation.scripts = interpreter.variables.scripts();
-    evaluation.named_folders = folders_named_in(evaluation.scripts);
-    for (const Directory& directory : interpreter.build.directories)
-        evaluation.entered_folders.push_back(directory.source);
-    return evaluation;
+    const auto& scripts = interpreter.variables.scripts();
+    interpreter.facts.scripts = transformed(scripts, &ScriptFile::source);
+    interpreter.facts.has_unread_code = !interpreter.variables.exposure().empty();
+    return {static_cast<const Observations&>(interpreter), std::move(configuration), scripts,
+            transformed(interpreter.build.directories, &Directory::source), folders_named_in(scripts)};
 }
 
 } // namespace
@@ -78,12 +73,11 @@ Evaluation evaluate(const SourceFile& lists, const Setup& setup, FileCache& file
     interpreter.run_directory(lists, setup.build_folder(), [&] {
         if (setup.may_have_parent) expose_to_unread_code(interpreter, "the parent project");
         // CMake supplies a project() where the top file has none.
-        if (scripts.parse(lists).first("project") != nullptr) return;
+        if (scripts.parse(lists).calls("project")) return;
         const Command implied{"project", start, {}};
         interpreter.invoke("project", {implied, {Text("Project", {})}});
         interpreter.facts.project = {};
     });
-    finish_observations(interpreter);
     return outcome_of(interpreter, start);
 }
 

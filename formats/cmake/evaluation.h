@@ -5,12 +5,8 @@
 namespace cudagen::cmake {
 
 /// The outcome of running a project once.
-struct Evaluation {
+struct Evaluation : Observations {
     Configuration configuration;
-    Facts facts;
-    std::vector<FatalMessage> fatal_messages;
-    std::vector<std::string> cuda_switches;
-    std::vector<std::string> other_back_ends;
     std::vector<const ScriptFile*> scripts;
     /// The folders that it added, and those that it names in `add_subdirectory` commands that did not run.
     std::vector<std::string> entered_folders;

@@ -101,8 +101,6 @@ struct Facts : FormatFacts {
     bool compiles_with_find_cuda = false;
     /// CUDA_LINK_LIBRARIES_KEYWORD was set for one of them.
     bool find_cuda_links_with_keyword = false;
-    /// Cache variables that were switched on to reach the CUDA code.
-    std::vector<std::string> switched_on;
 
     std::vector<FeatureUse> features;
     std::vector<LateDefault> late_defaults;

@@ -1,13 +1,13 @@
 #include "formats/cmake/format.h"
 
+#include "formats/cmake/edit/cmake_editor.h"
 #include "formats/cmake/facts.h"
 #include "formats/cmake/reader.h"
-#include "formats/cmake/syntax/script.h"
+#include "support/collections.h"
+#include "support/files/file_cache.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
-#include "formats/cmake/edit/cmake_editor.h"
-#include "support/files/file_cache.h"
 #include <algorithm>
 
 namespace cudagen::cmake {
@@ -30,11 +30,8 @@ bool is_build_tree(const std::string& folder, FileCache& files) {
 }
 
 std::vector<Span> command_spans(const SourceFile& file) {
-    std::vector<Span> spans;
-    if (is_one_of_ignoring_case(paths::extension(file.path()), {".txt", ".cmake"}))
-        for (const Command& command : parse_script(file).commands)
-            spans.push_back(command.span);
-    return spans;
+    if (!is_one_of_ignoring_case(paths::extension(file.path()), {".txt", ".cmake"})) return {};
+    return transformed(parse_script(file).commands, &Command::span);
 }
 
 std::string toolkit_target_name(std::string_view library) {

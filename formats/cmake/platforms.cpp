@@ -1,5 +1,6 @@
 #include "formats/cmake/platforms.h"
 
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <algorithm>
@@ -28,16 +29,11 @@ bool is_windows_only(std::string_view word) {
 }
 
 bool asks_about_system(const Evaluation& evaluation) {
-    const auto asks = [](const Argument& argument) {
-        return std::ranges::any_of(
-            std::initializer_list<std::string_view>{"WIN32", "MSVC", "UNIX", "Windows", "Linux", "LINUX"},
-            [&](std::string_view name) { return contains(argument.text, name); });
+    const auto asks = [](const Command& command) {
+        return command.name != "message" && mentions(command, {"WIN32", "MSVC", "UNIX", "Windows", "Linux", "LINUX"});
     };
-    return std::ranges::any_of(evaluation.scripts, [&](const ScriptFile* file) {
-        return std::ranges::any_of(file->script.commands, [&](const Command& command) {
-            return command.name != "message" && std::ranges::any_of(command.arguments, asks);
-        });
-    });
+    return std::ranges::any_of(
+        evaluation.scripts, [&](const ScriptFile* file) { return std::ranges::any_of(file->script.commands, asks); });
 }
 
 } // namespace
@@ -72,8 +68,7 @@ bool is_written_for_other_system(const Evaluation& evaluation) {
 
 bool refuses_configuration(const Evaluation& evaluation, const Evaluation& other) {
     const auto is_shared = [&](const FatalMessage& message) {
-        return std::ranges::find(other.fatal_messages, message.where, &FatalMessage::where) !=
-               other.fatal_messages.end();
+        return has_item(other.fatal_messages, message.where, &FatalMessage::where);
     };
     return evaluation.fatal_messages.size() > other.fatal_messages.size() &&
            !std::ranges::all_of(evaluation.fatal_messages, is_shared);

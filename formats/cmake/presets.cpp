@@ -1,11 +1,12 @@
 #include "formats/cmake/presets.h"
 
 #include "model/evaluation/regex.h"
-#include "model/evaluation/table.h"
+#include "model/truth.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/json.h"
 #include "support/text/source_file.h"
+#include "support/text/strings.h"
 
 #include <fmt/core.h>
 
@@ -21,8 +22,7 @@ constexpr std::array preset_files{"CMakePresets.json", "CMakeUserPresets.json"};
 
 class PresetReader {
 public:
-    PresetReader(FileCache& files, const Setup& setup, const std::string& name)
-        : files_(files), setup_(setup), name_(name) {
+    PresetReader(FileCache& files, Setup& setup, const std::string& name) : files_(files), setup_(setup), name_(name) {
         for (const char* file : preset_files)
             if (const std::string path = paths::resolve(setup.root, file); files.kind(path) == FileKind::file)
                 load(path, 0);
@@ -30,13 +30,13 @@ public:
         inherit(name, 0);
     }
 
-    [[nodiscard]] bool fits_system() const {
+    [[nodiscard]] bool apply() {
+        const std::vector<Definition> definitions = expanded(cache_);
+        setup_.definitions.insert(setup_.definitions.begin(), definitions.begin(), definitions.end());
+        setup_.environment = expanded(environment_);
         const bool needs_windows = generator_.starts_with("Visual Studio") || generator_.starts_with("NMake");
         return (setup_.is_windows() || !needs_windows) && (condition_ == nullptr || holds(*condition_, 0) != Truth::no);
     }
-
-    [[nodiscard]] std::vector<Definition> cache_variables() const { return expanded(cache_); }
-    [[nodiscard]] std::vector<Definition> environment() const { return expanded(environment_); }
 
 private:
     struct Preset {
@@ -164,7 +164,7 @@ private:
     }
 
     FileCache& files_;
-    const Setup& setup_;
+    Setup& setup_;
     std::string name_;
     std::set<std::string> loaded_;
     std::set<std::string> inherited_;
@@ -184,11 +184,7 @@ bool has_presets(const std::string& folder, FileCache& files) {
 }
 
 bool apply_preset(const std::string& name, FileCache& files, Setup& setup) {
-    const PresetReader preset(files, setup, name);
-    const std::vector<Definition> definitions = preset.cache_variables();
-    setup.definitions.insert(setup.definitions.begin(), definitions.begin(), definitions.end());
-    setup.environment = preset.environment();
-    return preset.fits_system();
+    return PresetReader(files, setup, name).apply();
 }
 
 } // namespace cudagen::cmake

@@ -1,11 +1,11 @@
-#include "formats/cmake/project_reader.h"
+#include "formats/cmake/reader.h"
 
-#include "formats/cmake/back_ends.h"
 #include "formats/cmake/evaluation.h"
 #include "formats/cmake/format.h"
 #include "formats/cmake/platforms.h"
 #include "formats/cmake/presets.h"
 #include "model/evaluation/switches.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/system/parallel.h"
@@ -20,21 +20,54 @@ namespace {
 /// Each is a whole evaluation.
 constexpr std::size_t most_trials = 4;
 
+bool names_cuda(std::string_view word) { return is_one_of_ignoring_case(word, {"cuda", "gpu", "nvidia"}); }
+
+/// X for `X` and for `${X}`.
+std::string_view variable_in(const Argument& argument) {
+    const std::string_view text = argument.text;
+    return text.starts_with("${") && text.ends_with('}') ? text.substr(2, text.size() - 3) : text;
+}
+
+void add_choice(std::vector<Definition>& choices, std::string_view name, std::string_view offered) {
+    const auto words = split_words(offered, " ;,|/()[]^$:.'");
+    const std::string_view* word = first_where(words, names_cuda);
+    const bool is_variable = !name.empty() && std::ranges::all_of(name, is_word_char) && !name.starts_with("CMAKE_");
+    // Loop variables and a function's own are in lower case, and -D cannot set them.
+    if (word != nullptr && is_variable && name != to_lower(name) && !has_item(choices, name, &Definition::name))
+        choices.push_back({std::string(name), std::string(*word)});
+}
+
+/// The settings that may choose CUDA by a word, such as `BACKEND=cuda`: where the command compares a variable with
+/// such a word, or offers it among a cache entry's values.
+void add_choices(std::vector<Definition>& choices, const Command& command) {
+    const std::vector<Argument>& words = command.arguments;
+    if (is_one_of(command.name, {"if", "elseif"})) {
+        for (std::size_t at = 1; at + 1 < words.size(); ++at) {
+            if (!is_one_of(words[at].text, {"STREQUAL", "MATCHES", "IN_LIST"})) continue;
+            add_choice(choices, variable_in(words[at - 1]), words[at + 1].text);
+            add_choice(choices, variable_in(words[at + 1]), words[at - 1].text);
+        }
+    } else if (command.name == "set_property" && words.size() > 4 && words[0].text == "CACHE") {
+        for (const Argument& values : std::span(words).subspan(4))
+            add_choice(choices, words[1].text, values.text);
+    } else if (command.name == "set" && words.size() > 4 && words[words.size() - 2].text == "STRING") {
+        // The value may be compared only after string(TOLOWER), under another name.
+        const std::string_view help = words.back().text;
+        if (contains(help, ",") || contains(help, "|") || contains(help, " or "))
+            add_choice(choices, words[0].text, help);
+    }
+}
+
 class ProjectReader {
 public:
     ProjectReader(const SourceFile& lists, bool may_have_parent, const ReadOptions& options, FileCache& files,
                   ScriptCache& scripts)
         : lists_(lists), options_(options), files_(files), scripts_(scripts) {
+        const std::string root(paths::parent(lists.path()));
         for (const OperatingSystem system : {OperatingSystem::gnu_linux, OperatingSystem::windows}) {
-            Setup setup{std::string(paths::parent(lists.path())),
-                        system,
-                        "",
-                        options.toolkit,
-                        options.definitions,
-                        {},
-                        may_have_parent};
-            if (!options.preset.empty() && has_presets(setup.root, files) &&
-                !apply_preset(options.preset, files, setup))
+            Setup setup{.root = root, .system = system, .toolkit = options.toolkit, .definitions = options.definitions};
+            setup.may_have_parent = may_have_parent;
+            if (!options.preset.empty() && has_presets(root, files) && !apply_preset(options.preset, files, setup))
                 continue;
             for (const std::string& type : build_types(setup))
                 setups_.emplace_back(setup).build_type = type;
@@ -49,10 +82,9 @@ public:
         const std::vector<bool> kept = supported(evaluations);
         for (std::size_t i = 0; i < evaluations.size(); ++i) {
             Evaluation& evaluation = evaluations[i];
-            std::ranges::move(evaluation.entered_folders, std::back_inserter(result.entered_folders));
-            std::ranges::move(evaluation.named_folders, std::back_inserter(result.named_folders));
+            append_all(result.entered_folders, evaluation.entered_folders);
+            append_all(result.named_folders, evaluation.named_folders);
             if (!kept[i] || !options_.selects(evaluation.configuration.name)) continue;
-            evaluation.facts.switched_on = switched_on_;
             evaluation.configuration.facts = std::make_shared<const Facts>(std::move(evaluation.facts));
             result.project->configurations.push_back(std::move(evaluation.configuration));
         }
@@ -106,8 +138,7 @@ private:
 
     [[nodiscard]] bool is_left_to_us(const std::string& name) const {
         const auto sets_it = [&](const Definition& definition) { return split(definition.name, ':').front() == name; };
-        return std::ranges::none_of(setups_.front().definitions, sets_it) &&
-               std::ranges::count(switched_on_, name) == 0;
+        return std::ranges::none_of(setups_.front().definitions, sets_it) && !has_item(switched_on_, name);
     }
 
     /// A project may refuse CUDA beside the back end that is its default.
@@ -154,7 +185,10 @@ private:
     }
 
     void choose_cuda_back_end(Evaluation& first) {
-        std::vector<Definition> choices = words_that_choose_cuda(first.scripts);
+        std::vector<Definition> choices;
+        for (const ScriptFile* file : first.scripts)
+            for (const Command& command : file->script.commands)
+                add_choices(choices, command);
         std::erase_if(choices, [&](const Definition& choice) { return !is_left_to_us(choice.name); });
         choices.resize(std::min(choices.size(), most_trials));
         for (const Definition& choice : choices) {
@@ -184,7 +218,7 @@ private:
             for (std::size_t i = 0; i < evaluations.size(); ++i)
                 if (evaluations[i].configuration.system == evaluation.configuration.system) fitting[i] = false;
         }
-        return std::count(fitting.begin(), fitting.end(), true) > 0 ? fitting : kept;
+        return has_item(fitting, true) ? fitting : kept;
     }
 
     const SourceFile& lists_;

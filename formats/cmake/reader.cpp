@@ -1,7 +1,7 @@
 #include "formats/cmake/reader.h"
 
 #include "formats/cmake/presets.h"
-#include "formats/cmake/project_reader.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/system/parallel.h"
@@ -49,7 +49,7 @@ private:
     /// A file that cannot be parsed counts as having the command, so that reading it reports the fault.
     bool has_command(const std::string& path, std::string_view name) {
         try {
-            return scripts_.parse(files_.load(path)).first(name) != nullptr;
+            return scripts_.parse(files_.load(path)).calls(name);
         } catch (const InputError&) {
             return true;
         }
@@ -114,8 +114,8 @@ private:
     /// The folders below may be parts of it, so they are not taken for projects that stand alone.
     void add_failure(ReadFailure failure) {
         entered_.emplace(paths::parent(failure.project));
-        const auto same_place = [&](const ReadFailure& other) { return other.where == failure.where; };
-        if (std::ranges::none_of(workspace_.failures, same_place)) workspace_.failures.push_back(std::move(failure));
+        if (!has_item(workspace_.failures, failure.where, &ReadFailure::where))
+            workspace_.failures.push_back(std::move(failure));
     }
 
     const ReadOptions& options_;

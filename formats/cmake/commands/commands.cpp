@@ -60,7 +60,7 @@ void run_unknown_command(Interpreter& interpreter, const Call& call) {
     if (concerns_cuda(cause)) forget_default_architectures(interpreter, cause);
     for (const Text& argument : call.arguments) {
         const std::string& word = argument.str();
-        const auto targets = interpreter.build.target_names.find(word).candidates;
+        const auto targets = interpreter.build.targets_named(word);
         for (DeclaredTarget* target : targets)
             target->properties.set(hidden::exposed, unknown);
         if (!targets.empty() || word.empty() || !std::ranges::all_of(word, is_word_char)) continue;

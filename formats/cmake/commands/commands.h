@@ -20,6 +20,14 @@ const SourceFile* find_module(Interpreter& interpreter, const std::string& name)
 /// As `option()`.
 void declare_option(Interpreter& interpreter, const Text& name, std::string_view description, Text value);
 
+// Changes that `string()` and `list(TRANSFORM)` share. What stays of the text keeps its origins.
+
+/// Nothing where CMake reports an error. Sets CMAKE_MATCH_0 and the rest.
+std::optional<Text> replace_matches(Interpreter& interpreter, const Text& text, const Text& pattern,
+                                    const Text& replacement);
+Text change_case(const Text& text, bool upper);
+Text strip_generator_expressions(const Text& text);
+
 void add_variable_commands(CommandTable& table);
 void add_list_commands(CommandTable& table);
 void add_string_commands(CommandTable& table);

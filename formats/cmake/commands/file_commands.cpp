@@ -74,7 +74,7 @@ void run_glob(Interpreter& interpreter, const Call& call) {
         } else if (call[at] == "LIST_DIRECTORIES") {
             with_folders = is_true_constant(call[++at]);
         } else if (!is_one_of(call[at], {"CONFIGURE_DEPENDS", "FOLLOW_SYMLINKS"})) {
-            const Item pattern = item_of(absolute_path(interpreter.directory().source, call.text(at)));
+            const Item pattern = item_of(interpreter.absolute(call.text(at)));
             if (!interpreter.files.is_visible(pattern.text.str()) || !is_known(base)) {
                 found.push_back(call.unknown_result());
                 continue;
@@ -90,11 +90,15 @@ void run_glob(Interpreter& interpreter, const Call& call) {
     interpreter.variables.set(call[1], join_list(found));
 }
 
+std::size_t number_after(const Keywords& keywords, std::string_view keyword, int otherwise) {
+    return static_cast<std::size_t>(parse_int(keywords.one(keyword).str()).value_or(otherwise));
+}
+
 std::optional<Text> lines_of(Interpreter& interpreter, const Text& content, const Keywords& keywords) {
     const Regex* regex = keywords.has("REGEX") ? interpreter.regex(keywords.one("REGEX").str()) : nullptr;
     if (keywords.has("REGEX") && regex == nullptr) return std::nullopt;
-    const auto most = static_cast<std::size_t>(parse_int(keywords.one("LIMIT_COUNT").str()).value_or(-1));
-    const auto shortest = static_cast<std::size_t>(parse_int(keywords.one("LENGTH_MINIMUM").str()).value_or(0));
+    const std::size_t most = number_after(keywords, "LIMIT_COUNT", -1);
+    const std::size_t shortest = number_after(keywords, "LENGTH_MINIMUM", 0);
     interpreter.budget.spend(static_cast<std::size_t>(std::ranges::count(content.str(), '\n')));
     std::vector<std::string_view> lines = split(content.str(), '\n');
     if (lines.back().empty()) lines.pop_back();
@@ -103,8 +107,7 @@ std::optional<Text> lines_of(Interpreter& interpreter, const Text& content, cons
         if (line.ends_with('\r')) line.remove_suffix(1);
         if (kept.size() == most) break;
         if (line.size() < shortest || (regex != nullptr && !regex->search(line, interpreter.budget))) continue;
-        const Text text = content.substr(static_cast<std::size_t>(line.data() - content.str().data()), line.size());
-        interpreter.budget.spend_on(kept.emplace_back(replace_all(line, ";", "\\;"), text.origin()));
+        interpreter.budget.spend_on(kept.emplace_back(replace_all(line, ";", "\\;"), part_of(content, line).origin()));
     }
     return join_list(kept);
 }
@@ -112,16 +115,12 @@ std::optional<Text> lines_of(Interpreter& interpreter, const Text& content, cons
 void run_read(Interpreter& interpreter, const Call& call) {
     const Keywords keywords(call.from(3), {"REGEX", "LIMIT_COUNT", "LENGTH_MINIMUM", "OFFSET", "LIMIT", "HEX",
                                            "ENCODING", "NEWLINE_CONSUME", "NO_HEX_CONVERSION"});
-    std::optional<Text> content =
-        interpreter.files.read(absolute_path(interpreter.directory().source, call.text(1)).str());
-    if (keywords.has("HEX") || keywords.has("NEWLINE_CONSUME") || call.first_unknown() != nullptr) content.reset();
+    std::optional<Text> content = interpreter.files.read(interpreter.absolute(call.text(1)).str());
+    if (keywords.has("HEX") || keywords.has("NEWLINE_CONSUME") || !call.known()) content.reset();
     if (content) {
         interpreter.budget.spend_on(*content);
-        const auto number = [&](std::string_view keyword, int otherwise) {
-            return static_cast<std::size_t>(parse_int(keywords.one(keyword).str()).value_or(otherwise));
-        };
         if (call[0] == "STRINGS") content = lines_of(interpreter, *content, keywords);
-        else content = content->substr(number("OFFSET", 0), number("LIMIT", -1));
+        else content = content->substr(number_after(keywords, "OFFSET", 0), number_after(keywords, "LIMIT", -1));
     }
     if (content && contains(content->str(), "\r\n"))
         content = Text(replace_all(content->str(), "\r\n", "\n"), content->origin());
@@ -166,7 +165,7 @@ void run_write(Interpreter& interpreter, const Call& call) {
     if (call[0] == "WRITE") {
         pretend_to_write(interpreter, directory.source, call.text(1), join_list(call.from(2), ""));
     } else if (call[0] == "APPEND") {
-        const std::string path = absolute_path(directory.source, call.text(1)).str();
+        const std::string path = interpreter.absolute(call.text(1)).str();
         interpreter.build.written_files.append(path, join_list(call.from(2), ""), "");
     } else if (call[0] == "CONFIGURE") {
         pretend_to_write(
@@ -187,15 +186,13 @@ void run_file_path(Interpreter& interpreter, const Call& call) {
         path = paths::relative(paths::normalize(call[3]), paths::normalize(call[2]));
         if (path == ".") path.clear();
     } else if (call[0] == "REAL_PATH") {
-        path = paths::resolve(paths::resolve(interpreter.directory().source, keywords.one("BASE_DIRECTORY").str()),
-                              call[1]);
+        path = paths::resolve(interpreter.resolve(keywords.one("BASE_DIRECTORY").str()), call[1]);
     } else {
         path = replace_all(call[1], "\\", "/");
         if (path.size() > 1 && path.ends_with('/')) path.pop_back();
     }
-    interpreter.variables.set(call[relative ? 1 : 2], call.first_unknown() == nullptr
-                                                          ? Text(path, call.text(relative ? 3 : 1).origin())
-                                                          : call.unknown_result());
+    const Origin origin = call.text(relative ? 3 : 1).origin();
+    interpreter.variables.set(call[relative ? 1 : 2], call.known() ? Text(path, origin) : call.unknown_result());
 }
 
 void run_file(Interpreter& interpreter, const Call& call) {
@@ -214,19 +211,19 @@ void run_file(Interpreter& interpreter, const Call& call) {
 }
 
 void run_configure_file(Interpreter& interpreter, const Call& call) {
-    const Directory& directory = interpreter.directory();
     // Only scripts and headers are ever read back.
     std::optional<Text> content;
     if (call[1].ends_with(".cmake") || is_header(call[1]))
-        content = interpreter.files.read(absolute_path(directory.source, call.text(0)).str());
+        content = interpreter.files.read(interpreter.absolute(call.text(0)).str());
     if (content) interpreter.budget.spend_on(*content);
     if (content && !call.has("COPYONLY"))
         content = configure_text(interpreter, with_cmakedefines(interpreter, *content, call), call);
-    pretend_to_write(interpreter, directory.binary, call.text(1), content.value_or(call.unknown_result()));
+    pretend_to_write(interpreter, interpreter.directory().binary, call.text(1),
+                     content.value_or(call.unknown_result()));
 }
 
 void run_aux_source_directory(Interpreter& interpreter, const Call& call) {
-    const std::string folder = absolute_path(interpreter.directory().source, call.text(0)).str();
+    const std::string folder = interpreter.absolute(call.text(0)).str();
     if (!interpreter.files.is_visible(folder)) return interpreter.variables.append(call[1], call.unknown_result(), ";");
     for (const FolderEntry& entry : interpreter.files.cache.list(folder))
         if (entry.kind == FileKind::file &&
@@ -237,11 +234,9 @@ void run_aux_source_directory(Interpreter& interpreter, const Call& call) {
 } // namespace
 
 void add_file_commands(CommandTable& table) {
-    table.insert({
-        {"file", run_file},
-        {"configure_file", run_configure_file},
-        {"aux_source_directory", run_aux_source_directory},
-    });
+    table["file"] = run_file;
+    table["configure_file"] = run_configure_file;
+    table["aux_source_directory"] = run_aux_source_directory;
 }
 
 } // namespace cudagen::cmake

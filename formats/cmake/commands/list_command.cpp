@@ -1,5 +1,4 @@
 #include "formats/cmake/commands/commands.h"
-#include "formats/cmake/commands/text_edits.h"
 #include "formats/cmake/language/observations.h"
 #include "formats/cmake/values/partial.h"
 #include "support/files/paths.h"
@@ -70,7 +69,7 @@ private:
             return join_list(entries_, call_[2]);
         }
         if (verb == "GET") return get();
-        if (!list_.known() || call_.first_unknown() != nullptr) return std::nullopt;
+        if (!list_.known() || !call_.known()) return std::nullopt;
         if (verb == "LENGTH") return call_.result(std::to_string(entries_.size()));
         if (verb == "FIND") {
             const auto found = std::ranges::find(entries_, call_[2], &Text::str);
@@ -110,22 +109,19 @@ private:
     }
 
     bool edit(std::string_view verb) {
-        if (verb == "PREPEND") entries_.insert(entries_.begin(), call_.from(2).begin(), call_.from(2).end());
-        else if (verb == "REVERSE") std::ranges::reverse(entries_);
+        if (verb == "PREPEND") return insert(0, call_.from(2));
+        if (verb == "INSERT") return insert(position(call_[2], 1), call_.from(3));
+        if (verb == "REMOVE_AT") return remove_at();
+        if (verb == "REVERSE") std::ranges::reverse(entries_);
         else if (verb == "REMOVE_ITEM") remove_items();
         else if (verb == "REMOVE_DUPLICATES") remove_duplicates();
         else if (verb == "SORT") sort();
-        else if (verb == "INSERT") return insert();
-        else if (verb == "REMOVE_AT") return remove_at();
         else return verb == "FILTER" && filter();
         return true;
     }
 
-    bool insert() {
-        const auto at = position(call_[2], 1);
-        if (at)
-            entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(*at), call_.from(3).begin(),
-                            call_.from(3).end());
+    bool insert(std::optional<std::size_t> at, std::span<const Text> more) {
+        if (at) entries_.insert(entries_.begin() + static_cast<std::ptrdiff_t>(*at), more.begin(), more.end());
         return at.has_value();
     }
 
@@ -158,7 +154,7 @@ private:
             for (const Text& entry : argument.empty() ? Texts{argument} : split_list(argument, Empties::keep)) {
                 const Item item = item_of(entry);
                 Truth& gone = item.text.known() ? doomed[item.text.str()] : others;
-                gone = either(gone, item.certain() ? Truth::yes : Truth::unknown);
+                gone = either(gone, item.presence());
             }
         }
         remove_where(unknown_cause(call_.unknown_result().str()), [&](const Item& item, std::size_t) {
@@ -231,7 +227,7 @@ private:
         return selected;
     }
 
-    Text transformed(const Text& entry) {
+    Text after_action(const Text& entry) {
         const std::string& action = call_[2];
         interpreter_.budget.spend_on(call_.text(3));
         if (action == "APPEND") return Text(entry) += call_.text(3);
@@ -249,7 +245,7 @@ private:
         const auto selected = selection(keywords);
         for (std::size_t at = 0; selected && at < entries_.size(); ++at) {
             const Item item = item_of(entries_[at]);
-            if ((*selected)[at]) entries_[at] = Item{transformed(item.text), item.doubt}.marked();
+            if ((*selected)[at]) entries_[at] = Item{after_action(item.text), item.doubt}.marked();
         }
         const Text output = keywords.one("OUTPUT_VARIABLE");
         variables_.set(output.empty() ? call_[1] : output.str(), selected ? joined() : unknown());

@@ -32,9 +32,8 @@ PathPart filename_component(std::string_view path, std::string_view part, std::s
 }
 
 void run_get_filename_component(Interpreter& interpreter, const Call& call) {
-    const std::string& source = interpreter.directory().source;
-    const std::string base = call[3] == "BASE_DIR" ? paths::resolve(source, call[4]) : source;
-    const PathPart part = call.first_unknown() == nullptr ? filename_component(call[1], call[2], base) : std::nullopt;
+    const std::string base = call[3] == "BASE_DIR" ? interpreter.resolve(call[4]) : interpreter.directory().source;
+    const PathPart part = call.known() ? filename_component(call[1], call[2], base) : std::nullopt;
     interpreter.variables.set(call[0], part ? Text(*part, call.text(1).origin()) : call.unknown_result());
 }
 
@@ -73,8 +72,7 @@ PathPart path_element(std::string_view path, std::string_view part, bool last_on
 /// The subcommands of `cmake_path` that change a path.
 PathPart changed_path(const std::string& path, std::string_view verb, const Keywords& keywords,
                       const std::string& source) {
-    const auto inputs = keywords.has("LAST_ONLY") ? keywords.all("LAST_ONLY")
-                                                  : Texts(keywords.leading().begin(), keywords.leading().end());
+    const auto inputs = keywords.has("LAST_ONLY") ? keywords.all("LAST_ONLY") : copy_of(keywords.leading());
     const std::string input = join_list(inputs, "").str();
     const std::string base = keywords.has("BASE_DIRECTORY") ? keywords.one("BASE_DIRECTORY").str() : source;
     const std::string_view name = last_element(path);
@@ -126,8 +124,7 @@ void run_cmake_path(Interpreter& interpreter, const Call& call) {
         output = call.last();
     }
     if (!path.known()) variables.set(output, unknown_like(path));
-    else
-        variables.set(output, result && call.first_unknown() == nullptr ? call.result(*result) : call.unknown_result());
+    else variables.set(output, result && call.known() ? call.result(*result) : call.unknown_result());
 }
 
 } // namespace

@@ -33,7 +33,7 @@ std::string find_in_project(Interpreter& interpreter, const Call& call, const Ke
     if (call.command.name != "find_path" && call.command.name != "find_file") return {};
     for (const auto& [keyword, folders] : keywords.sections()) {
         for (const Text& written : folders) {
-            const std::string folder = absolute_path(interpreter.directory().source, written).str();
+            const std::string folder = interpreter.absolute(written).str();
             const std::string path = paths::resolve(folder, name);
             if (is_one_of(keyword, {"", "PATHS", "HINTS"}) && interpreter.files.kind(path) == FileKind::file)
                 return call.command.name == "find_path" ? folder : path;

@@ -2,7 +2,7 @@
 #include "formats/cmake/language/observations.h"
 #include "formats/cmake/language/targets.h"
 #include "formats/cmake/values/partial.h"
-#include "support/files/paths.h"
+#include "support/collections.h"
 
 #include <algorithm>
 
@@ -18,12 +18,11 @@ Found value_in(const Table& table, std::string_view name) {
 
 /// Null for a folder that the project has not added.
 Directory* directory_at(Interpreter& interpreter, const std::string& path) {
-    const std::string folder = paths::resolve(interpreter.directory().source, path);
+    const std::string folder = interpreter.resolve(path);
     if (folder == interpreter.directory().source) return &interpreter.directory();
     interpreter.budget.spend(interpreter.build.directories.size() / 8);
-    for (Directory& directory : interpreter.build.directories)
-        if (directory.source == folder || directory.binary == folder) return &directory;
-    return nullptr;
+    const auto is_it = [&](const Directory& other) { return other.source == folder || other.binary == folder; };
+    return first_where(interpreter.build.directories, is_it);
 }
 
 /// The folders in which a command sets or reads the properties of source files.
@@ -32,7 +31,7 @@ std::vector<Directory*> source_scopes(Interpreter& interpreter, const Keywords& 
     for (const Text& path : keywords.all("DIRECTORY"))
         if (Directory* directory = directory_at(interpreter, path.str())) scopes.push_back(directory);
     for (const Text& name : keywords.all("TARGET_DIRECTORY"))
-        for (const DeclaredTarget* target : interpreter.build.target_names.find(name.str()).candidates)
+        for (const DeclaredTarget* target : interpreter.build.targets_named(name.str()))
             scopes.push_back(target->directory);
     if (scopes.empty()) scopes.push_back(&interpreter.directory());
     return scopes;
@@ -44,13 +43,11 @@ void change_sources(Interpreter& interpreter, const Keywords& keywords, std::str
     for (Directory* scope : source_scopes(interpreter, keywords)) {
         for (const Text& files : keywords.leading()) {
             for (const Item& file : items_of(files)) {
-                // Where the file is not known, neither is how any file of the folder is compiled.
-                if (!file.text.known()) scope->source_properties.set(Directory::source_key("", property), file.text);
+                const std::string path = file.text.known() ? interpreter.resolve(file.text.str()) : "";
                 // A file that may be named here is listed under the same condition, as a rule.
-                else
-                    change(scope->source_properties,
-                           Directory::source_key(paths::resolve(interpreter.directory().source, file.text.str()),
-                                                 property));
+                if (file.text.known()) change(scope->source_properties, Directory::source_key(path, property));
+                // Where the file is not known, neither is how any file of the folder is compiled.
+                else scope->source_properties.set(Directory::source_key("", property), file.text);
             }
         }
     }
@@ -101,16 +98,8 @@ void run_set_directory_properties(Interpreter& interpreter, const Call& call) {
         interpreter.directory().properties.set(name.str(), value);
 }
 
-void observe_items(Interpreter& interpreter, const Text& name, std::span<const Text> values, const Text& joined) {
-    const auto is_list = [](const Text& each) { return contains(each.str(), ";"); };
-    if (std::ranges::none_of(values, is_list)) observe_setting(interpreter, name, values);
-    else observe_setting(interpreter, name, split_list(joined));
-}
-
 void run_set_property(Interpreter& interpreter, const Call& call) {
-    const auto name_at =
-        static_cast<std::size_t>(std::ranges::find(call.arguments, "PROPERTY", &Text::str) - call.arguments.begin()) +
-        1;
+    const std::size_t name_at = call.index_of("PROPERTY") + 1;
     if (name_at >= call.size()) return;
     const Keywords keywords(call.from(1, call.size() + 1 - name_at),
                             {"APPEND", "APPEND_STRING", "DIRECTORY", "TARGET_DIRECTORY"});
@@ -120,10 +109,9 @@ void run_set_property(Interpreter& interpreter, const Call& call) {
     const auto change = [&](Table& table, const std::string& key) {
         interpreter.budget.spend_on(value);
         const bool appends = keywords.has("APPEND") || keywords.has("APPEND_STRING");
-        if (appends && !value.empty()) table.append(key, value, keywords.has("APPEND") ? ";" : "");
-        if (appends) return;
-        if (values.empty()) table.unset(key);
-        else table.set(key, value);
+        if (!appends && values.empty()) table.unset(key);
+        else if (!appends) table.set(key, value);
+        else if (!value.empty()) table.append(key, value, keywords.has("APPEND") ? ";" : "");
     };
     if (call[0] == "GLOBAL") {
         change(interpreter.build.properties, name);
@@ -133,7 +121,9 @@ void run_set_property(Interpreter& interpreter, const Call& call) {
         if (Directory* directory = directory_at(interpreter, keywords.leading().empty() ? "" : call[1]))
             change(directory->properties, name);
     } else if (call[0] == "TARGET") {
-        observe_items(interpreter, call.text(name_at), values, value);
+        const bool has_lists = std::ranges::any_of(values, [](const Text& each) { return contains(each.str(), ";"); });
+        if (has_lists) observe_setting(interpreter, call.text(name_at), split_list(value));
+        else observe_setting(interpreter, call.text(name_at), values);
         for (const Text& target : keywords.leading())
             change_target(interpreter, target, [&](DeclaredTarget& found) {
                 if (is_known(name)) change(found.properties, name);
@@ -147,7 +137,7 @@ void run_set_property(Interpreter& interpreter, const Call& call) {
 
 Found target_property(Interpreter& interpreter, const Call& call, const std::string& name,
                       const std::string& property) {
-    const auto targets = interpreter.build.target_names.find(name).candidates;
+    const auto targets = interpreter.build.targets_named(name);
     if (targets.size() != 1) return Value{call.unknown_result()};
     if (property == "ALIASED_TARGET" && targets[0]->name != name) return Value{call.result(targets[0]->name)};
     return targets[0]->property(property);
@@ -181,7 +171,7 @@ Found directory_property(Interpreter& interpreter, const Call& call, const std::
 Found source_property(Interpreter& interpreter, const Call& call, const std::string& file,
                       const std::string& property) {
     const Keywords keywords(call.from(2, 1), {"DIRECTORY", "TARGET_DIRECTORY", "PROPERTY"});
-    const std::string path = paths::resolve(interpreter.directory().source, file);
+    const std::string path = interpreter.resolve(file);
     if (property == "LOCATION") return Value{call.result(path)};
     Found found = value_in(source_scopes(interpreter, keywords).front()->source_properties,
                            Directory::source_key(path, property));
@@ -199,7 +189,7 @@ Found global_property(Interpreter& interpreter, const Call& call, const std::str
 /// Sets the output of a query, which is `otherwise` for a property that is not set.
 void store_property(Interpreter& interpreter, const Call& call, const Found& found, const std::string& otherwise) {
     if (found) interpreter.budget.spend_on(found->text);
-    if (call.first_unknown() != nullptr || (found && found->maybe_unset && found->text.known()))
+    if (!call.known() || (found && found->maybe_unset && found->text.known()))
         interpreter.variables.set(call[0], call.unknown_result());
     else interpreter.variables.set(call[0], found ? found->text : call.result(otherwise));
 }
@@ -245,17 +235,15 @@ void run_get_cmake_property(Interpreter& interpreter, const Call& call) {
 } // namespace
 
 void add_property_commands(CommandTable& table) {
-    table.insert({
-        {"set_property", run_set_property},
-        {"set_target_properties", run_set_target_properties},
-        {"set_source_files_properties", run_set_source_files_properties},
-        {"set_directory_properties", run_set_directory_properties},
-        {"get_property", run_get_property},
-        {"get_target_property", run_get_target_property},
-        {"get_source_file_property", run_get_source_file_property},
-        {"get_directory_property", run_get_directory_property},
-        {"get_cmake_property", run_get_cmake_property},
-    });
+    table["set_property"] = run_set_property;
+    table["set_target_properties"] = run_set_target_properties;
+    table["set_source_files_properties"] = run_set_source_files_properties;
+    table["set_directory_properties"] = run_set_directory_properties;
+    table["get_property"] = run_get_property;
+    table["get_target_property"] = run_get_target_property;
+    table["get_source_file_property"] = run_get_source_file_property;
+    table["get_directory_property"] = run_get_directory_property;
+    table["get_cmake_property"] = run_get_cmake_property;
 }
 
 } // namespace cudagen::cmake

@@ -62,8 +62,7 @@ void run_policy(Interpreter& interpreter, const Call& call) {
 bool include_file(Interpreter& interpreter, const Call& call, const std::string& name, bool is_module) {
     const SourceFile* file = is_module ? find_module(interpreter, name) : nullptr;
     if (is_module && file == nullptr && include_standard_module(interpreter, name, call)) return true;
-    const std::string path =
-        file != nullptr ? file->path() : absolute_path(interpreter.directory().source, {name, {}}).str();
+    const std::string path = file != nullptr ? file->path() : interpreter.absolute({name, {}}).str();
     if (interpreter.build.written_files.find(path) != nullptr) {
         const auto code = interpreter.files.read(path);
         if (code) interpreter.run_generated(*code, call);
@@ -91,8 +90,7 @@ void run_include(Interpreter& interpreter, const Call& call) {
         if (found || call.has("OPTIONAL")) return;
         const std::string file = readable(paths::filename(name.text.str()));
         expose_to_unread_code(interpreter, file);
-        if (name.text.known())
-            interpreter.note_missing(absolute_path(interpreter.directory().source, name.text).str(), file);
+        if (name.text.known()) interpreter.note_missing(interpreter.absolute(name.text).str(), file);
     });
 }
 
@@ -127,19 +125,15 @@ void run_message(Interpreter& interpreter, const Call& call) {
 }
 
 void run_cmake_language(Interpreter& interpreter, const Call& call) {
-    const auto after = [&](std::size_t first) {
-        return Call{call.command, {call.from(first).begin(), call.from(first).end()}};
-    };
     if (call[0] == "CALL") {
-        interpreter.invoke(to_lower(call[1]), after(2));
+        interpreter.invoke(to_lower(call[1]), {call.command, copy_of(call.from(2))});
     } else if (call[0] == "EVAL") {
         interpreter.run_generated(join_list(call.from(2), " "), call);
     } else if (call[0] == "DEFER" && call.has("CALL")) {
-        const auto keyword = std::ranges::find(call.arguments, "CALL", &Text::str) - call.arguments.begin();
         Directory* directory = &interpreter.directory();
         while (call[1] == "DIRECTORY" && directory->source != call[2] && directory->parent != nullptr)
             directory = directory->parent;
-        directory->deferred.push_back(after(static_cast<std::size_t>(keyword) + 1));
+        directory->deferred.push_back({call.command, copy_of(call.from(call.index_of("CALL") + 1))});
     } else if (call[0] == "GET_MESSAGE_LOG_LEVEL") {
         interpreter.variables.define(call[1], "STATUS");
     }
@@ -151,8 +145,8 @@ const SourceFile* find_module(Interpreter& interpreter, const std::string& name)
     const Text& folders = interpreter.variables.text("CMAKE_MODULE_PATH");
     interpreter.budget.spend_on_list(folders);
     for (const Item& folder : items_of(folders))
-        if (const SourceFile* file = interpreter.files.load(
-                paths::resolve(paths::resolve(interpreter.directory().source, folder.text.str()), name + ".cmake")))
+        if (const SourceFile* file =
+                interpreter.files.load(paths::resolve(interpreter.resolve(folder.text.str()), name + ".cmake")))
             return file;
     return nullptr;
 }
@@ -170,16 +164,14 @@ void add_folder(Interpreter& interpreter, const Text& source, const std::string&
 }
 
 void add_script_commands(CommandTable& table) {
-    table.insert({
-        {"cmake_minimum_required", run_minimum_required},
-        {"cmake_policy", run_policy},
-        {"include", run_include},
-        {"include_guard", run_include_guard},
-        {"add_subdirectory", run_add_subdirectory},
-        {"subdirs", run_subdirs},
-        {"message", run_message},
-        {"cmake_language", run_cmake_language},
-    });
+    table["cmake_minimum_required"] = run_minimum_required;
+    table["cmake_policy"] = run_policy;
+    table["include"] = run_include;
+    table["include_guard"] = run_include_guard;
+    table["add_subdirectory"] = run_add_subdirectory;
+    table["subdirs"] = run_subdirs;
+    table["message"] = run_message;
+    table["cmake_language"] = run_cmake_language;
 }
 
 } // namespace cudagen::cmake

@@ -1,5 +1,4 @@
 #include "formats/cmake/commands/commands.h"
-#include "formats/cmake/commands/text_edits.h"
 #include "formats/cmake/language/observations.h"
 #include "formats/cmake/values/partial.h"
 
@@ -10,20 +9,59 @@ namespace {
 
 using Outcome = std::optional<Text>;
 
-Outcome find_matches(Interpreter& interpreter, const Call& call, const Text& subject, bool all) {
-    const Regex* regex = interpreter.regex(call[2]);
-    if (regex == nullptr || !subject.known()) return std::nullopt;
+/// False for an escape that CMake refuses.
+bool add_replacement(Text& result, const Text& replacement, const Text& subject, const Regex::Match& match) {
+    const std::string& chars = replacement.str();
+    for (std::size_t at = 0; at < chars.size();) {
+        const std::size_t escape = std::min(chars.find('\\', at), chars.size());
+        result += replacement.substr(at, escape - at);
+        if (escape == chars.size()) break;
+        const char code = chars[escape + 1];
+        if (is_digit(code)) result += match.group(subject, static_cast<std::size_t>(code - '0'));
+        else if (code == 'n' || code == '\\') result.append(code == 'n' ? "\n" : "\\", replacement.origin_at(escape));
+        else return false;
+        at = escape + 2;
+    }
+    return true;
+}
+
+Text replace_text(Budget& budget, const Text& text, std::string_view from, const Text& to) {
+    if (from.empty()) return text;
+    return change_known_parts(text, [&](const Text& part) {
+        Text result;
+        std::size_t begin = 0;
+        for (std::size_t at = 0; (at = part.str().find(from, begin)) != std::string::npos; begin = at + from.size()) {
+            budget.spend_on(to);
+            (result += part.substr(begin, at - begin)) += to;
+        }
+        return result += part.substr(begin);
+    });
+}
+
+/// Hands each match to `take` until that returns false. False if the search cannot be made.
+template <class Take>
+bool for_each_match(Interpreter& interpreter, const Text& subject, const Text& pattern, Take take) {
+    const Regex* regex = interpreter.regex(pattern.str());
+    if (regex == nullptr || !subject.known()) return false;
     const bool anchors_once = interpreter.policies.is_new(Policy::regex_anchors_once);
     interpreter.store_match(subject, std::nullopt);
-    Texts found;
-    for (std::size_t from = 0; from <= subject.size() && (all || found.empty());) {
+    for (std::size_t from = 0; from <= subject.size();) {
         const auto match = regex->search(subject.str(), interpreter.budget, from, anchors_once ? 0 : from);
         if (!match) break;
         interpreter.store_match(subject, match);
-        found.push_back(match->group(subject, 0));
-        from = match->end() + (found.back().empty() ? 1 : 0);
+        if (!take(*match)) break;
+        from = match->end() + (match->begin() == match->end() ? 1 : 0);
     }
-    return join_list(found);
+    return true;
+}
+
+Outcome find_matches(Interpreter& interpreter, const Call& call, const Text& subject, bool all) {
+    Texts found;
+    const bool searched = for_each_match(interpreter, subject, call.text(2), [&](const Regex::Match& match) {
+        found.push_back(match.group(subject, 0));
+        return all;
+    });
+    return searched ? Outcome(join_list(found)) : std::nullopt;
 }
 
 void run_regex(Interpreter& interpreter, const Call& call) {
@@ -79,7 +117,7 @@ Outcome compute(Interpreter& interpreter, const Call& call) {
     if (verb == "TOUPPER" || verb == "TOLOWER") return change_case(input(), verb == "TOUPPER");
     if (verb == "STRIP") return input().trimmed();
     if (verb == "GENEX_STRIP") return strip_generator_expressions(input());
-    if (call.first_unknown() != nullptr) return std::nullopt;
+    if (!call.known()) return std::nullopt;
     if (verb == "LENGTH") return call.result(std::to_string(call[1].size()));
     if (verb == "SUBSTRING") return substring(call);
     if (verb == "REPEAT") return repeat(interpreter, call);
@@ -90,7 +128,7 @@ Outcome compute(Interpreter& interpreter, const Call& call) {
 }
 
 Text find_substring(const Call& call) {
-    if (call.first_unknown() != nullptr) return call.unknown_result();
+    if (!call.known()) return call.unknown_result();
     const std::size_t at = call[4] == "REVERSE" ? call[1].rfind(call[2]) : call[1].find(call[2]);
     return call.result(at == std::string::npos ? "-1" : std::to_string(at));
 }
@@ -134,6 +172,47 @@ void run_string(Interpreter& interpreter, const Call& call) {
 }
 
 } // namespace
+
+std::optional<Text> replace_matches(Interpreter& interpreter, const Text& text, const Text& pattern,
+                                    const Text& replacement) {
+    Text result;
+    std::size_t done = 0;
+    bool is_valid = true;
+    const bool searched = for_each_match(interpreter, text, pattern, [&](const Regex::Match& match) {
+        interpreter.budget.spend_on(replacement);
+        result += text.substr(done, match.begin() - done);
+        done = match.end();
+        return is_valid = add_replacement(result, replacement, text, match);
+    });
+    if (!searched || !is_valid) return std::nullopt;
+    interpreter.budget.spend_on(result);
+    return result += text.substr(done);
+}
+
+Text change_case(const Text& text, bool upper) {
+    return change_known_parts(text, [&](const Text& part) {
+        const std::string changed = upper ? to_upper(part.str()) : to_lower(part.str());
+        return changed == part.str() ? part : Text(changed, part.origin());
+    });
+}
+
+Text strip_generator_expressions(const Text& text) {
+    const std::string& chars = text.str();
+    Text stripped;
+    std::size_t done = 0;
+    for (std::size_t open = 0; (open = chars.find("$<", done)) != std::string::npos;) {
+        std::size_t end = open + 2;
+        int depth = 1;
+        for (; end < chars.size() && depth > 0; ++end) {
+            if (chars[end] == '>') --depth;
+            else if (chars[end] == '<' && chars[end - 1] == '$') ++depth;
+        }
+        if (depth > 0) break;
+        stripped += text.substr(done, open - done);
+        done = end;
+    }
+    return join_list(split_list(stripped += text.substr(done)));
+}
 
 void add_string_commands(CommandTable& table) { table["string"] = run_string; }
 

@@ -2,9 +2,11 @@
 #include "formats/cmake/language/observations.h"
 #include "formats/cmake/language/targets.h"
 #include "formats/cmake/values/partial.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <algorithm>
+#include <initializer_list>
 
 namespace cudagen::cmake {
 namespace {
@@ -15,7 +17,7 @@ Text anchored(const Interpreter& interpreter, const Text& paths) {
     for (const Text& path : contains(paths.str(), "$<") ? Texts{paths} : split_list(paths)) {
         const std::string inner = item_of(path).text.str();
         const bool stays = inner.starts_with("$<") || inner.ends_with('>') || paths::is_absolute(inner);
-        append_entry(list, stays ? path : absolute_path(interpreter.directory().source, path));
+        append_entry(list, stays ? path : interpreter.absolute(path));
     }
     return list;
 }
@@ -49,7 +51,7 @@ TargetKind default_library_kind(Interpreter& interpreter) {
 
 void run_add_target(Interpreter& interpreter, const Call& call, bool executable) {
     if (call[1] == "ALIAS") {
-        for (DeclaredTarget* target : interpreter.build.target_names.find(call[2]).candidates)
+        for (DeclaredTarget* target : interpreter.build.targets_named(call[2]))
             interpreter.build.target_names.add(call[0], target);
         return;
     }
@@ -66,9 +68,16 @@ void run_add_target(Interpreter& interpreter, const Call& call, bool executable)
     extend_property(target.properties, "SOURCES", join_list(call.from(first_source)));
 }
 
-/// The `target_…` commands that add to a property and to its `INTERFACE_` form. `prepare` changes each value.
-template <class Prepare>
-void add_requirements(Interpreter& interpreter, const Call& call, const std::string& property, Prepare prepare) {
+/// A command's argument as the property stores it.
+Text as_stored(const Interpreter& interpreter, std::string_view property, const Text& value) {
+    if (property == "COMPILE_DEFINITIONS") return without_define_flag(value);
+    const bool is_anchored = property.ends_with("_DIRECTORIES") || property == "PRECOMPILE_HEADERS" ||
+                             (property == "SOURCES" && interpreter.policies.is_new(Policy::relative_target_sources));
+    return is_anchored ? anchored(interpreter, value) : value;
+}
+
+/// The `target_…` commands that add to a property and to its `INTERFACE_` form.
+void add_requirements(Interpreter& interpreter, const Call& call, const std::string& property) {
     const Keywords keywords(call.from(1), {"PUBLIC", "PRIVATE", "INTERFACE", "BEFORE", "FILE_SET"});
     change_target(interpreter, call.text(0), [&](DeclaredTarget& target) {
         for (const auto& [scope, values] : keywords.sections()) {
@@ -78,7 +87,7 @@ void add_requirements(Interpreter& interpreter, const Call& call, const std::str
             if (is_one_of(scope, {"", "BEFORE", "FILE_SET"})) continue;
             Text list;
             for (const Text& value : values)
-                if (!value.empty()) append_entry(list, prepare(value));
+                if (!value.empty()) append_entry(list, as_stored(interpreter, property, value));
             if (scope != "INTERFACE") extend_property(target.properties, property, list, keywords.has("BEFORE"));
             if (scope != "PRIVATE")
                 extend_property(target.properties, "INTERFACE_" + property, list, keywords.has("BEFORE"));
@@ -86,31 +95,20 @@ void add_requirements(Interpreter& interpreter, const Call& call, const std::str
     });
 }
 
-void add_plain_requirements(Interpreter& interpreter, const Call& call, const std::string& property) {
-    add_requirements(interpreter, call, property, [](const Text& value) { return value; });
-}
-
-void add_path_requirements(Interpreter& interpreter, const Call& call, const std::string& property) {
-    add_requirements(interpreter, call, property, [&](const Text& path) { return anchored(interpreter, path); });
-}
-
 void run_target_sources(Interpreter& interpreter, const Call& call) {
-    if (interpreter.policies.is_new(Policy::relative_target_sources))
-        add_path_requirements(interpreter, call, "SOURCES");
-    else add_plain_requirements(interpreter, call, "SOURCES");
+    add_requirements(interpreter, call, "SOURCES");
     // The base folders of a set of headers are include folders too.
     if (!call.has("FILE_SET")) return;
     const Keywords keywords(call.from(1), {"PUBLIC", "PRIVATE", "INTERFACE", "BASE_DIRS", "FILES", "TYPE"});
     Call folders{call.command, {call.text(0), call.text(1)}};
-    std::ranges::copy(keywords.has("BASE_DIRS") ? keywords.all("BASE_DIRS") : Texts{call.result(".")},
-                      std::back_inserter(folders.arguments));
-    add_path_requirements(interpreter, folders, "INCLUDE_DIRECTORIES");
+    append_all(folders.arguments, keywords.has("BASE_DIRS") ? keywords.all("BASE_DIRS") : Texts{call.result(".")});
+    add_requirements(interpreter, folders, "INCLUDE_DIRECTORIES");
 }
 
 void run_compile_features(Interpreter& interpreter, const Call& call) {
     for (const Text& feature : call.from(1))
         if (feature.str().starts_with("cuda_")) observe_feature(interpreter, feature.str(), feature.origin());
-    add_plain_requirements(interpreter, call, "COMPILE_FEATURES");
+    add_requirements(interpreter, call, "COMPILE_FEATURES");
 }
 
 Text wrapped(std::string_view opening, const Text& inside) {
@@ -153,29 +151,28 @@ void run_add_dependencies(Interpreter& interpreter, const Call& call) {
     });
 }
 
-Keywords custom_keywords(std::span<const Text> arguments) {
-    return {arguments,
-            {"OUTPUT",
-             "COMMAND",
-             "MAIN_DEPENDENCY",
-             "DEPENDS",
-             "BYPRODUCTS",
-             "IMPLICIT_DEPENDS",
-             "WORKING_DIRECTORY",
-             "COMMENT",
-             "DEPFILE",
-             "JOB_POOL",
-             "VERBATIM",
-             "APPEND",
-             "USES_TERMINAL",
-             "COMMAND_EXPAND_LISTS",
-             "TARGET",
-             "PRE_BUILD",
-             "PRE_LINK",
-             "POST_BUILD",
-             "SOURCES",
-             "ALL"}};
-}
+const std::initializer_list<std::string_view> custom_keywords = {
+    "OUTPUT",
+    "COMMAND",
+    "MAIN_DEPENDENCY",
+    "DEPENDS",
+    "BYPRODUCTS",
+    "IMPLICIT_DEPENDS",
+    "WORKING_DIRECTORY",
+    "COMMENT",
+    "DEPFILE",
+    "JOB_POOL",
+    "VERBATIM",
+    "APPEND",
+    "USES_TERMINAL",
+    "COMMAND_EXPAND_LISTS",
+    "TARGET",
+    "PRE_BUILD",
+    "PRE_LINK",
+    "POST_BUILD",
+    "SOURCES",
+    "ALL",
+};
 
 /// False for a step that only looks at the files that it names, such as a formatter's or an archiver's.
 bool may_build_with_inputs(const Call& call, const Keywords& keywords) {
@@ -196,7 +193,8 @@ bool may_build_with_inputs(const Call& call, const Keywords& keywords) {
 }
 
 /// Notes which files a custom command makes and takes, and returns its command lines.
-Text record_custom_command(Interpreter& interpreter, const Call& call, const Keywords& keywords) {
+Text record_custom_command(Interpreter& interpreter, const Call& call, std::size_t first) {
+    const Keywords keywords(call.from(first), custom_keywords);
     const Directory& directory = interpreter.directory();
     const bool may_build = may_build_with_inputs(call, keywords);
     Text lines;
@@ -216,17 +214,15 @@ Text record_custom_command(Interpreter& interpreter, const Call& call, const Key
 }
 
 void run_add_custom_command(Interpreter& interpreter, const Call& call) {
-    const Keywords keywords = custom_keywords(call.arguments);
-    const Text lines = record_custom_command(interpreter, call, keywords);
+    const Text lines = record_custom_command(interpreter, call, 0);
     if (call[0] == "TARGET")
         change_target(interpreter, call.text(1),
                       [&](DeclaredTarget& target) { extend_property(target.properties, hidden::build_steps, lines); });
 }
 
 void run_add_custom_target(Interpreter& interpreter, const Call& call) {
-    const Keywords keywords = custom_keywords(call.from(1));
     DeclaredTarget& target = declare_target(interpreter, call, TargetKind::utility);
-    extend_property(target.properties, hidden::build_steps, record_custom_command(interpreter, call, keywords));
+    extend_property(target.properties, hidden::build_steps, record_custom_command(interpreter, call, 1));
 }
 
 void run_include_directories(Interpreter& interpreter, const Call& call) {
@@ -253,7 +249,7 @@ Text definition_in(const Text& flag) {
     const std::string_view word = item.text.str();
     const bool defines = (word.starts_with("-D") || word.starts_with("/D")) && word.size() > 2 &&
                          !contains(word.substr(0, word.find('=')), " ");
-    return defines ? Item{item.text.substr(2), item.doubt}.marked() : Text();
+    return defines ? item.substr(2).marked() : Text();
 }
 
 void run_add_definitions(Interpreter& interpreter, const Call& call) {
@@ -280,13 +276,9 @@ void run_remove_definitions(Interpreter& interpreter, const Call& call) {
     }
 }
 
-void extend_directory(Interpreter& interpreter, std::string_view property, const Text& more) {
-    extend_property(interpreter.directory().properties, property, more);
-}
-
 void run_add_compile_definitions(Interpreter& interpreter, const Call& call) {
     for (const Text& definition : call.arguments)
-        extend_directory(interpreter, "COMPILE_DEFINITIONS", without_define_flag(definition));
+        extend_property(interpreter.directory().properties, "COMPILE_DEFINITIONS", without_define_flag(definition));
 }
 
 } // namespace
@@ -303,18 +295,12 @@ void add_target_commands(CommandTable& table) {
     table["target_sources"] = run_target_sources;
     table["target_link_libraries"] = run_target_link_libraries;
     table["target_compile_features"] = run_compile_features;
-    table["target_compile_definitions"] = [](In in, With call) {
-        add_requirements(in, call, "COMPILE_DEFINITIONS", without_define_flag);
-    };
-    table["target_compile_options"] = [](In in, With call) { add_plain_requirements(in, call, "COMPILE_OPTIONS"); };
-    table["target_link_options"] = [](In in, With call) { add_plain_requirements(in, call, "LINK_OPTIONS"); };
-    table["target_include_directories"] = [](In in, With call) {
-        add_path_requirements(in, call, "INCLUDE_DIRECTORIES");
-    };
-    table["target_link_directories"] = [](In in, With call) { add_path_requirements(in, call, "LINK_DIRECTORIES"); };
-    table["target_precompile_headers"] = [](In in, With call) {
-        add_path_requirements(in, call, "PRECOMPILE_HEADERS");
-    };
+    table["target_compile_definitions"] = [](In in, With call) { add_requirements(in, call, "COMPILE_DEFINITIONS"); };
+    table["target_compile_options"] = [](In in, With call) { add_requirements(in, call, "COMPILE_OPTIONS"); };
+    table["target_link_options"] = [](In in, With call) { add_requirements(in, call, "LINK_OPTIONS"); };
+    table["target_include_directories"] = [](In in, With call) { add_requirements(in, call, "INCLUDE_DIRECTORIES"); };
+    table["target_link_directories"] = [](In in, With call) { add_requirements(in, call, "LINK_DIRECTORIES"); };
+    table["target_precompile_headers"] = [](In in, With call) { add_requirements(in, call, "PRECOMPILE_HEADERS"); };
 
     table["include_directories"] = run_include_directories;
     table["link_directories"] = run_link_directories;
@@ -322,13 +308,13 @@ void add_target_commands(CommandTable& table) {
     table["remove_definitions"] = run_remove_definitions;
     table["add_compile_definitions"] = run_add_compile_definitions;
     table["add_compile_options"] = [](In in, With call) {
-        extend_directory(in, "COMPILE_OPTIONS", join_list(call.arguments));
+        extend_property(in.directory().properties, "COMPILE_OPTIONS", join_list(call.arguments));
     };
     table["add_link_options"] = [](In in, With call) {
-        extend_directory(in, "LINK_OPTIONS", join_list(call.arguments));
+        extend_property(in.directory().properties, "LINK_OPTIONS", join_list(call.arguments));
     };
     table["link_libraries"] = [](In in, With call) {
-        extend_directory(in, "LINK_LIBRARIES", link_items(call.arguments));
+        extend_property(in.directory().properties, "LINK_LIBRARIES", link_items(call.arguments));
     };
 }
 

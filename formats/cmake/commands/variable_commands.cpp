@@ -2,6 +2,7 @@
 #include "formats/cmake/language/observations.h"
 #include "formats/cmake/values/arithmetic.h"
 #include "formats/cmake/values/partial.h"
+#include "support/collections.h"
 
 #include <fmt/core.h>
 
@@ -9,12 +10,6 @@
 
 namespace cudagen::cmake {
 namespace {
-
-/// The NAME of `ENV{NAME}` or `CACHE{NAME}`; empty for anything else.
-std::string_view name_inside(std::string_view word, std::string_view opening) {
-    if (!word.starts_with(opening) || !word.ends_with('}')) return {};
-    return word.substr(opening.size(), word.size() - opening.size() - 1);
-}
 
 /// An empty value points at the command that gave it.
 Text joined_value(const Call& call, std::span<const Text> values) {
@@ -80,9 +75,8 @@ void run_math(Interpreter& interpreter, const Call& call) {
     const auto value = evaluate_arithmetic(call[2]);
     if (!value) return interpreter.variables.set(call[1], call.unknown_result());
     const bool hexadecimal = call[4] == "HEXADECIMAL";
-    interpreter.variables.set(
-        call[1],
-        call.result(hexadecimal ? fmt::format("0x{:x}", static_cast<std::uint64_t>(*value)) : std::to_string(*value)));
+    const auto bits = static_cast<std::uint64_t>(*value);
+    interpreter.variables.set(call[1], call.result(hexadecimal ? fmt::format("{:#x}", bits) : std::to_string(*value)));
 }
 
 Text with_escaped_separators(const Text& value) {
@@ -98,12 +92,11 @@ void run_separate_arguments(Interpreter& interpreter, const Call& call) {
     Texts words;
     if (call.size() == 1 && line.known()) {
         for (const std::string_view word : split(line.str(), ' '))
-            words.push_back(line.substr(static_cast<std::size_t>(word.data() - line.str().data()), word.size()));
+            words.push_back(part_of(line, word));
     } else {
         const bool windows =
             call[1] == "WINDOWS_COMMAND" || (call[1] == "NATIVE_COMMAND" && interpreter.setup.is_windows());
-        words = split_command_line(line, quoting_on(windows));
-        std::ranges::transform(words, words.begin(), with_escaped_separators);
+        words = transformed(split_command_line(line, quoting_on(windows)), with_escaped_separators);
     }
     variables.set(call[0], join_list(words));
 }
@@ -124,7 +117,7 @@ public:
             const Item item = item_of(argument);
             if (const auto found = index_.find(item.text.str()); found != index_.end()) {
                 Keyword& keyword = keywords_[found->second];
-                keyword.given = either(keyword.given, item.certain() ? Truth::yes : Truth::unknown);
+                keyword.given = either(keyword.given, item.presence());
                 keyword.awaits_value = keyword.kind != Kind::option;
                 keyword.doubt = item.doubt;
                 open = keyword.awaits_value ? &keyword : nullptr;
@@ -221,14 +214,12 @@ void declare_option(Interpreter& interpreter, const Text& name, std::string_view
 }
 
 void add_variable_commands(CommandTable& table) {
-    table.insert({
-        {"set", run_set},
-        {"unset", run_unset},
-        {"option", run_option},
-        {"math", run_math},
-        {"separate_arguments", run_separate_arguments},
-        {"cmake_parse_arguments", run_parse_arguments},
-    });
+    table["set"] = run_set;
+    table["unset"] = run_unset;
+    table["option"] = run_option;
+    table["math"] = run_math;
+    table["separate_arguments"] = run_separate_arguments;
+    table["cmake_parse_arguments"] = run_parse_arguments;
 }
 
 } // namespace cudagen::cmake

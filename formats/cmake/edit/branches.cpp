@@ -1,5 +1,6 @@
-#include "formats/cmake/edit/branches.h"
+#include "formats/cmake/edit/cmake_editor.h"
 
+#include "formats/cmake/edit/commands.h"
 #include "formats/cmake/facts.h"
 #include "support/text/strings.h"
 #include "toolkit/toolkits.h"
@@ -45,15 +46,12 @@ std::string_view tested_version(const cmake::Command& test, const Configuration&
 /// The test that holds for the toolkits that are to keep the command as it is; empty if it needs none.
 std::string test_for_other_toolkits(const cmake::Command& command, const Intents& intents, ParsedFiles& files) {
     const auto limit = version_limit(intents);
-    const auto& commands = commands_of(*command.span.file, files);
+    const cmake::Script& script = files.parsed(*command.span.file, cmake::parse_script);
     std::string_view variable;
-    for (const cmake::Command& test : commands) {
-        if (!limit || &test == &command) break;
-        if (!is_one_of(test.name, {"if", "elseif"})) continue;
-        const cmake::Command* end = &test;
-        while (end->partner != 0)
-            end = &commands[end->partner];
-        const std::string_view tested = end > &command ? tested_version(test, *intents.front()->configuration) : "";
+    for (std::size_t at = 0; limit && &script.commands[at] != &command; ++at) {
+        const cmake::Command& test = script.commands[at];
+        if (!is_one_of(test.name, {"if", "elseif"}) || &script.commands[end_of_chain(script, at)] <= &command) continue;
+        const std::string_view tested = tested_version(test, *intents.front()->configuration);
         if (tested.empty()) continue;
         // The project makes the same distinction already.
         const auto is_limit = [&](const cmake::Argument& one) { return Version::parse(one.text) == limit->version; };

@@ -1,14 +1,14 @@
-#include "formats/cmake/edit/declaration.h"
+#include "formats/cmake/edit/cmake_editor.h"
+
+#include "formats/cmake/edit/commands.h"
 #include "formats/cmake/edit/scope.h"
-#include "formats/cmake/edit/target_editor.h"
 #include "formats/cmake/edit/toolkit_access.h"
 #include "model/edit/architecture_syntax.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
 
-#include "formats/cmake/edit/branches.h"
-#include "formats/cmake/edit/cmake_editor.h"
 #include <utility>
 
 namespace cudagen::edit {
@@ -64,7 +64,7 @@ bool rewrite_conditionally(const Rewrite& rewrite, const Intents& intents, EditC
     Scope scope = Scope::of(intents, users);
     if (first.subject == Subject::device_debug) scope.debug = false;
     const auto is_served = [&](const User& user) {
-        return !scope.covers(user) || std::ranges::find(intents, user.target, &Intent::target) != intents.end();
+        return !scope.covers(user) || has_item(intents, user.target, &Intent::target);
     };
     const Statement& statement = context.statement_of(first);
     const Span entry = whole_entry(first.at.span, statement);
@@ -88,7 +88,7 @@ bool rewrite_conditionally(const Rewrite& rewrite, const Intents& intents, EditC
 Span after_debug_flags_are_set(const Span& statement, bool for_find_cuda, EditContext& context) {
     const std::string_view variable = for_find_cuda ? "CUDA_NVCC_FLAGS_DEBUG" : "CMAKE_CUDA_FLAGS_DEBUG";
     const auto sets_them = [&](const cmake::Command& command) {
-        if (command.name == "set") return !command.arguments.empty() && command.arguments.front().text == variable;
+        if (command.name == "set") return command.word(0) == variable;
         return !for_find_cuda && is_one_of(command.name, {"project", "enable_language"}) &&
                has_argument(command, "CUDA");
     };
@@ -143,7 +143,7 @@ Intents rewrite_shared(const Intents& intents, EditContext& context) {
             rewrite &&
             (rewrite_flag_variable(*rewrite, *group.front(), context) ||
              (group.front()->subject != Subject::cuda_c_runtime && rewrite_conditionally(*rewrite, group, context)));
-        if (!rewritten) others.insert(others.end(), group.begin(), group.end());
+        if (!rewritten) append_all(others, group);
     }
     return others;
 }
@@ -184,9 +184,8 @@ void draft_cmake_edits(const Intents& intents, EditContext& context) {
             throw CannotEdit("the entry is shared with other targets, or is not written out");
         return std::tuple(intent.project, intent.target->origin.statement, intent.subject);
     };
-    std::ranges::copy(
-        append_unshared_architectures(rewrite_unshared(settings, context), append_cmake_architectures, context),
-        std::back_inserter(shared));
+    append_all(shared,
+               append_unshared_architectures(rewrite_unshared(settings, context), append_cmake_architectures, context));
     const Intents remaining = rewrite_shared(shared, context);
     for (const auto& [key, group] : grouped(remaining, target_and_subject))
         add_to_target(group, context);

@@ -1,5 +1,6 @@
 #include "formats/cmake/edit/commands.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 namespace cudagen::edit {
@@ -45,7 +46,7 @@ const cmake::Command* command_at(const Span& span, ParsedFiles& files) {
 }
 
 bool has_argument(const cmake::Command& command, std::string_view text) {
-    return std::ranges::count(command.arguments, text, &cmake::Argument::text) > 0;
+    return has_item(command.arguments, text, &cmake::Argument::text);
 }
 
 std::vector<Statement> outline_cmake(const SourceFile& file) {

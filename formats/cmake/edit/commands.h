@@ -20,7 +20,4 @@ void add_lines_after(const Span& command, std::string_view lines, Draft& draft);
 /// Adds arguments after the command's last, on a new line if that one has its own.
 void add_arguments(const cmake::Command& command, const std::string& arguments, Draft& draft);
 
-/// For Action::correct.
-void correct_command(const Intent& intent, ParsedFiles& files, Draft& draft);
-
 } // namespace cudagen::edit

@@ -1,4 +1,5 @@
-#include "formats/cmake/edit/find_cuda_move.h"
+#include "formats/cmake/edit/cmake_editor.h"
+#include "formats/cmake/edit/commands.h"
 #include "formats/cmake/facts.h"
 #include "support/text/strings.h"
 
@@ -72,10 +73,8 @@ bool replace_with_dropped_option(const Intent& intent, const Statement& statemen
 } // namespace
 
 void correct_command(const Intent& intent, ParsedFiles& files, Draft& draft) {
-    if (intent.subject == Subject::order) {
-        move_before(intent.at.span, cmake::facts_of(*intent.configuration)->cuda_language, draft);
-        return;
-    }
+    if (intent.subject == Subject::order)
+        return move_before(intent.at.span, cmake::facts_of(*intent.configuration)->cuda_language, draft);
     const Statement& statement = files.statement_at(intent.at, *intent.project);
     if (intent.subject == Subject::variable) rename_variable(intent, statement, draft);
     else if (intent.subject == Subject::flag_string) write_flags_as_string(intent, statement, draft);

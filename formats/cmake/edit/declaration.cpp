@@ -12,33 +12,16 @@ bool declares_target(const cmake::Command& command) {
            is_one_of(command.name, {"add_executable", "add_library", "cuda_add_executable", "cuda_add_library"});
 }
 
-const SourceFile& declaring_file(const Target& target) {
-    if (!target.origin.statement) throw CannotEdit(fmt::format("no command declares {}", target.name));
-    return *target.origin.statement.file;
-}
-
 } // namespace
 
-Span branch_around(const Span& command, EditContext& context) {
-    if (!command) return {};
-    const auto& commands = commands_of(*command.file, context);
-    Span innermost;
-    for (const cmake::Command& opening : commands)
-        if (is_one_of(opening.name, {"if", "elseif", "else"}) && opening.span.end <= command.begin &&
-            command.end <= commands[opening.partner].span.begin)
-            innermost = command.file->span(opening.span.begin, commands[opening.partner].span.begin);
-    return innermost;
-}
-
-Declaration::Declaration(const Target& target, EditContext& context)
-    : commands_(commands_of(declaring_file(target), context)) {
+Declaration::Declaration(const Target& target, EditContext& context) {
     const cmake::Command* own = command_at(target.origin.statement, context);
     if (own == nullptr) throw CannotEdit(fmt::format("no command declares {}", target.name));
+    commands_ = commands_of(*own->span.file, context);
     index_ = static_cast<std::size_t>(own - commands_.data());
     name_ = declares_target(*own) ? text_of(own->arguments.front().span) : cmake::quote_argument(target.name);
     const auto may_rename = [&](const cmake::Command& other) {
-        const bool assigns = other.name == "set" && !other.arguments.empty() &&
-                             contains(name_, fmt::format("{{{}}}", other.arguments.front().text));
+        const bool assigns = other.name == "set" && contains(name_, fmt::format("{{{}}}", other.word(0)));
         return assigns || (other.name == "project" && contains(name_, "$")) || other.name == "return";
     };
     limit_ = index_ + 1;
@@ -60,8 +43,8 @@ const cmake::Command* Declaration::last(std::string_view command_name, bool unco
 }
 
 bool Declaration::goes_to_helper() const {
-    return std::ranges::any_of(std::span(commands_).subspan(index_ + 1), [&](const cmake::Command& other) {
-        if (other.name == "include") return !other.arguments.empty() && contains(other.arguments[0].text, ".cmake");
+    return std::ranges::any_of(commands_.subspan(index_ + 1), [&](const cmake::Command& other) {
+        if (other.name == "include") return contains(other.word(0), ".cmake");
         // In a list or a loop, its name may reach any command.
         if (is_one_of(other.name, {"set", "list", "foreach"})) return has_argument(other, replace_all(name_, "\"", ""));
         return is_about_target(other) && !other.name.starts_with("target_") && !other.name.starts_with("set") &&

@@ -2,10 +2,10 @@
 
 #include "formats/cmake/edit/commands.h"
 
+#include <span>
+
 namespace cudagen::edit {
 
-/// The innermost branch of an `if` around a command, from the command that opens it; a null span if there is none.
-Span branch_around(const Span& command, EditContext& context);
 /// The command that declares a target, and the commands about it that follow in the same block.
 class Declaration {
 public:
@@ -29,7 +29,7 @@ public:
 private:
     [[nodiscard]] bool is_about_target(const cmake::Command& other) const;
 
-    const std::vector<cmake::Command>& commands_;
+    std::span<const cmake::Command> commands_;
     std::size_t index_ = 0;
     /// Where the block ends, or the name may start to mean another target.
     std::size_t limit_ = 0;

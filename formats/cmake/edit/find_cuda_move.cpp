@@ -1,6 +1,8 @@
-#include "formats/cmake/edit/find_cuda_move.h"
+#include "formats/cmake/edit/cmake_editor.h"
 
+#include "formats/cmake/edit/commands.h"
 #include "formats/cmake/facts.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -18,10 +20,6 @@ using cmake::Command;
     const SourceFile& file = *command.span.file;
     throw CannotEdit(
         fmt::format("{}:{} {}", paths::filename(file.path()), file.position(command.span.begin).line, reason));
-}
-
-bool finds_cuda(const Command& command) {
-    return command.name == "find_package" && !command.arguments.empty() && command.arguments.front().text == "CUDA";
 }
 
 bool is_find_cuda_variable(std::string_view name) {
@@ -57,7 +55,7 @@ std::string successor_of_variable(std::string_view name, const Command& command)
 
 /// The flags that an assignment adds to its variable; nothing if one may stand for a list, or needs quoting.
 std::optional<std::vector<std::string_view>> added_flags(const Command& command, const Argument& variable) {
-    const bool appends = command.name == "set" || command.arguments.front().text == "APPEND";
+    const bool appends = command.name == "set" || command.word(0) == "APPEND";
     if (!appends || has_argument(command, "CACHE") || has_argument(command, "PARENT_SCOPE")) return std::nullopt;
     std::vector<std::string_view> flags;
     for (const Argument& argument : std::span(&variable + 1, std::to_address(command.arguments.end())))
@@ -104,8 +102,11 @@ private:
         return std::ranges::any_of(commands_, [&](const Command* command) { return mentions(*command, {word}); });
     }
 
-    [[nodiscard]] bool is_macro_call(const Command& command) const {
-        return command.name.starts_with("cuda_") && !is_own_command(command);
+    [[nodiscard]] bool is_macro_call(const Command& call) const {
+        const auto defines_it = [&](const Command* command) {
+            return is_one_of(command->name, {"function", "macro"}) && iequals(command->word(0), call.name);
+        };
+        return call.name.starts_with("cuda_") && std::ranges::none_of(commands_, defines_it);
     }
 
     /// If not, the project only takes its folders and libraries from FindCUDA, and compiles as before.
@@ -124,8 +125,7 @@ private:
         for (const Command* command : commands_) {
             const bool includes_file = command->name == "include" && mentions(*command, {".cmake"});
             if ((command->name == "add_subdirectory" && --folders < 1) ||
-                (includes_file &&
-                 std::ranges::count(facts_.scripts, paths::filename(command->arguments[0].text), name_of_file) == 0))
+                (includes_file && !has_item(facts_.scripts, paths::filename(command->word(0)), name_of_file)))
                 throw CannotEdit("the project has CMake files that are not read with these options");
         }
     }
@@ -186,8 +186,8 @@ private:
 
     [[nodiscard]] bool passes_host_flags_on() const {
         return std::ranges::none_of(commands_, [](const Command* command) {
-            return has_argument(*command, "CUDA_PROPAGATE_HOST_FLAGS") && command->arguments.size() > 1 &&
-                   is_one_of_ignoring_case(command->arguments[1].text, {"OFF", "FALSE", "NO", "0"});
+            return has_argument(*command, "CUDA_PROPAGATE_HOST_FLAGS") &&
+                   is_one_of_ignoring_case(command->word(1), {"OFF", "FALSE", "NO", "0"});
         });
     }
 
@@ -237,15 +237,9 @@ private:
         }
     }
 
-    [[nodiscard]] bool is_own_command(const Command& call) const {
-        return std::ranges::any_of(commands_, [&](const Command* command) {
-            return is_one_of(command->name, {"function", "macro"}) && !command->arguments.empty() &&
-                   iequals(command->arguments.front().text, call.name);
-        });
-    }
-
     void rewrite(const Command& command) {
-        if (finds_cuda(command)) return draft_.replace(command.span, toolkit_package(command));
+        if (command.name == "find_package" && command.word(0) == "CUDA")
+            return draft_.replace(command.span, toolkit_package(command));
         if (const Argument* variable = assigned_variable(command)) {
             if (rewrite_setting(command, *variable)) return;
             if (variable->text.starts_with("CMAKE_CXX_FLAGS")) carry_host_flags(command, *variable);

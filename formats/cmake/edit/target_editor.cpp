@@ -1,16 +1,18 @@
-#include "formats/cmake/edit/target_editor.h"
+#include "formats/cmake/edit/cmake_editor.h"
 
 #include "formats/cmake/edit/declaration.h"
 #include "formats/cmake/edit/scope.h"
 #include "formats/cmake/edit/toolkit_access.h"
 #include "formats/cmake/facts.h"
 #include "model/edit/architecture_syntax.h"
+#include "model/edit/variable_uses.h"
+#include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
-#include "model/edit/variable_uses.h"
-#include "model/source_kind.h"
 #include <fmt/core.h>
+
 #include <set>
 
 namespace cudagen::edit {
@@ -65,10 +67,6 @@ private:
         return join(words, separator);
     }
 
-    [[nodiscard]] bool uses_find_cuda() const {
-        return cmake::facts_of(*first_.configuration)->compiles_with_find_cuda;
-    }
-
     /// The targets that ask, if a function or loop declares others with the same command; otherwise empty.
     [[nodiscard]] std::string target_test() const {
         const auto asks = [&](const User& user) {
@@ -87,33 +85,35 @@ private:
                         context_.draft);
     }
 
+    void add_before_targets(std::string_view lines) {
+        add_lines_before(declaration_.first_in_block(), lines, context_.draft);
+    }
+
     /// Adds a command that names the toolkit's files in `arguments`, and leaves a build without CUDA as it was.
     void add_toolkit_command(std::string command, const std::string& arguments) {
-        const Span first = declaration_.first_in_block();
         const std::string test = optional_cuda_test(first_, declaration_, context_);
-        if (test.empty()) find_toolkit_for(arguments, first_, first, context_);
+        if (test.empty()) find_toolkit_for(arguments, first_, declaration_.first_in_block(), context_);
         else if (lacks_toolkit_package(arguments, first_, declaration_.end(), context_))
             command = fmt::format("{}\n{}", find_toolkit_command, command);
         add_command(only_if(test, command));
     }
 
     /// FindCUDA reads its variables when the target is declared, and CMake its flags at the end of the folder.
-    void add_flags(const std::string& flags, std::optional<bool> windows) {
-        if (context_.reach == Reach::point_of_use && !uses_find_cuda()) {
+    void add_flags(const std::string& flags, std::optional<bool> windows = {}) {
+        if (context_.reach == Reach::point_of_use && !uses_find_cuda_) {
             for (const std::string_view flag : split_words(flags))
                 add_command(fmt::format("target_compile_options({} PRIVATE {})", declaration_.name(),
                                         Scope{.windows = windows, .cuda_only = true}.only(flag)));
             return;
         }
         const cmake::Command& declaring = declaration_.command();
-        if (context_.reach == Reach::point_of_use && declaring.name.starts_with("cuda_add") && !windows) {
-            add_arguments(declaring, has_argument(declaring, "OPTIONS") ? flags : "OPTIONS " + flags, context_.draft);
-            return;
-        }
-        std::string command = uses_find_cuda() ? fmt::format("list(APPEND CUDA_NVCC_FLAGS {})", flags)
-                                               : fmt::format(R"(string(APPEND CMAKE_CUDA_FLAGS " {}"))", flags);
+        if (context_.reach == Reach::point_of_use && declaring.name.starts_with("cuda_add") && !windows)
+            return add_arguments(declaring, (has_argument(declaring, "OPTIONS") ? "" : "OPTIONS ") + flags,
+                                 context_.draft);
+        std::string command = uses_find_cuda_ ? fmt::format("list(APPEND CUDA_NVCC_FLAGS {})", flags)
+                                              : fmt::format(R"(string(APPEND CMAKE_CUDA_FLAGS " {}"))", flags);
         if (windows) command = only_if(*windows ? "WIN32" : "NOT WIN32", command);
-        add_lines_before(declaration_.first_in_block(), command, context_.draft);
+        add_before_targets(command);
     }
 
     void add_host_argument() {
@@ -129,10 +129,10 @@ private:
     }
 
     void switch_property(std::string_view property) {
-        if (!uses_find_cuda() || first_.subject == Subject::position_independent) {
+        if (!uses_find_cuda_ || first_.subject == Subject::position_independent) {
             set_property(property, first_.value == "true" ? "ON" : "OFF");
         } else if (context_.reach == Reach::where_written) {
-            add_lines_before(declaration_.first_in_block(), "set(CUDA_SEPARABLE_COMPILATION ON)", context_.draft);
+            add_before_targets("set(CUDA_SEPARABLE_COMPILATION ON)");
         } else {
             add_lines_before(declaration_.command().span, "set(CUDA_SEPARABLE_COMPILATION ON)", context_.draft);
             add_lines_after(declaration_.command().span, "set(CUDA_SEPARABLE_COMPILATION OFF)", context_.draft);
@@ -159,7 +159,7 @@ private:
             own != nullptr && own->arguments.size() > 1)
             forms.insert(is_scope_keyword(own->arguments[1]));
         if (forms.empty() && declaration_.command().name.starts_with("cuda_add"))
-            forms.insert(cmake::facts_of(*first_.configuration)->find_cuda_links_with_keyword);
+            forms.insert(facts_.find_cuda_links_with_keyword);
         if (forms.empty() && !declaration_.goes_to_helper() && !link_forms(false).contains(false)) forms.insert(true);
         // The property suits both forms.
         if (forms.size() != 1)
@@ -188,7 +188,7 @@ private:
             return add_toolkit_command(fmt::format("{}({} PRIVATE {})", command, declaration_.name(), folders),
                                        folders);
         find_toolkit_for(folders, first_, declaration_.first_in_block(), context_);
-        add_lines_before(declaration_.first_in_block(), fmt::format("link_directories({})", folders), context_.draft);
+        add_before_targets(fmt::format("link_directories({})", folders));
     }
 
     void add_options(std::string_view command, const std::string& prefix) {
@@ -196,7 +196,7 @@ private:
         for (const auto& [value, asking] : grouped(intents_, [](const Intent& intent) { return intent.value; })) {
             Scope scope = Scope::of(asking, declared_);
             scope.cuda_only = !is_define;
-            if (uses_find_cuda() && !is_define) add_flags(cmake::quote_argument(prefix + value), scope.windows);
+            if (uses_find_cuda_ && !is_define) add_flags(cmake::quote_argument(prefix + value), scope.windows);
             else
                 add_command(fmt::format("{}({} PRIVATE {})", command, declaration_.name(), scope.only(prefix + value)));
         }
@@ -214,16 +214,13 @@ private:
 
     void add_architectures() {
         const Origin written = last_written_architecture(first_);
-        if (uses_find_cuda() || !requires_cmake(*first_.configuration, {3, 18}) || has_architecture_flags()) {
-            add_flags(values([](const Intent& intent) { return as_gencode_flags(intent.value, ' '); }), std::nullopt);
-            return;
-        }
+        if (uses_find_cuda_ || !requires_cmake(*first_.configuration, {3, 18}) || has_architecture_flags())
+            return add_flags(values([](const Intent& intent) { return as_gencode_flags(intent.value, ' '); }));
         const std::string numbers = values([](const Intent& intent) { return as_cmake_architecture(intent.value); });
-        const cmake::Facts& facts = *cmake::facts_of(*first_.configuration);
         // A property would override what a preset, -D or the environment gives. Only the top folder's default
         // reaches every target.
-        const Span& start = facts.cuda_language.file == facts.project.file ? facts.cuda_language : facts.project;
-        if (first_.at.is_default() && first_.at.span == facts.cuda_language && facts.late_defaults.empty() &&
+        const Span& start = facts_.cuda_language.file == facts_.project.file ? facts_.cuda_language : facts_.project;
+        if (first_.at.is_default() && first_.at.span == facts_.cuda_language && facts_.late_defaults.empty() &&
             context_.is_editable(Origin::at(start)))
             add_lines_before(start,
                              only_if("NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS}",
@@ -238,8 +235,8 @@ private:
         // CUDA_STANDARD knows 17 from CMake 3.18 and 20 from 3.25.2; before that only the flag gets there.
         const int standard = parse_int(first_.value).value_or(0);
         const Version needed = standard > 17 ? Version{3, 25, 2} : Version{3, standard > 14 ? 18 : 8};
-        if (uses_find_cuda() || (!requires_cmake(*first_.configuration, needed) && !first_.at.is_written()))
-            add_flags("-std=c++" + first_.value, std::nullopt);
+        if (uses_find_cuda_ || (!requires_cmake(*first_.configuration, needed) && !first_.at.is_written()))
+            add_flags("-std=c++" + first_.value);
         else set_property("CUDA_STANDARD", first_.value);
     }
 
@@ -248,24 +245,21 @@ private:
         const auto build_type = [](const Intent& intent) {
             return to_upper(split(intent.configuration->name, '|').front());
         };
-        if (uses_find_cuda()) {
+        if (uses_find_cuda_) {
             const auto addition = [&](const Intent& intent) {
                 return fmt::format("list(APPEND CUDA_NVCC_FLAGS_{} -Xcompiler=-{})", build_type(intent), intent.value);
             };
-            add_lines_before(declaration_.first_in_block(), only_if("MSVC", values(addition, "\n")), context_.draft);
-            return;
+            return add_before_targets(only_if("MSVC", values(addition, "\n")));
         }
-        if (requires_cmake(*first_.configuration, {3, 15})) {
-            set_property("MSVC_RUNTIME_LIBRARY",
-                         fmt::format(R"("MultiThreaded$<$<CONFIG:Debug>:Debug>{}")", is_static ? "" : "DLL"));
-            return;
-        }
+        if (requires_cmake(*first_.configuration, {3, 15}))
+            return set_property("MSVC_RUNTIME_LIBRARY",
+                                fmt::format(R"("MultiThreaded$<$<CONFIG:Debug>:Debug>{}")", is_static ? "" : "DLL"));
         // Under the old policy the runtime is part of each configuration's flags.
         const auto replacement = [&](const Intent& intent) {
             return fmt::format(R"(string(REPLACE "-{0}" "-{1}" {2} "${{{2}}}"))", is_static ? "MD" : "MT",
                                is_static ? "MT" : "MD", "CMAKE_CUDA_FLAGS_" + build_type(intent));
         };
-        add_lines_before(declaration_.first_in_block(), values(replacement, "\n"), context_.draft);
+        add_before_targets(values(replacement, "\n"));
     }
 
     void add_sources() {
@@ -279,11 +273,11 @@ private:
                 throw CannotEdit(
                     fmt::format("CMake cannot list {}, whose name has an unpaired bracket", paths::filename(path)));
             const bool is_cu = is_cuda_source(path);
-            const bool is_listed = std::ranges::find(target.sources, path, &Source::path) != target.sources.end();
+            const bool is_listed = has_item(target.sources, path, &Source::path);
             if (!is_listed && target_test().empty()) add_arguments(declaration_.command(), argument, context_.draft);
             else if (!is_listed)
                 add_command(fmt::format("target_sources({} PRIVATE {})", declaration_.name(), argument));
-            if (first_.subject != Subject::compiler || (uses_find_cuda() && is_cu && !is_listed)) continue;
+            if (first_.subject != Subject::compiler || (uses_find_cuda_ && is_cu && !is_listed)) continue;
             if (!is_cu) add_command(fmt::format("set_source_files_properties({} PROPERTIES LANGUAGE CUDA)", argument));
             enable_cuda(*first_.configuration, context_);
         }
@@ -293,6 +287,8 @@ private:
     const Intent& first_;
     EditContext& context_;
     Declaration declaration_;
+    const cmake::Facts& facts_ = *cmake::facts_of(*first_.configuration);
+    bool uses_find_cuda_ = facts_.compiles_with_find_cuda;
     /// Every target that the same command declares, in every configuration.
     std::vector<User> declared_;
 };

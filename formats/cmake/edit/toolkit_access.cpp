@@ -29,6 +29,17 @@ bool reaches(const Span& command, const Target& target) {
     return paths::has_extension(path, ".cmake") || paths::is_inside(target.folder, paths::parent(path));
 }
 
+/// The innermost branch of an `if` around a command, from the command that opens it; a null span if there is none.
+Span branch_around(const Span& command, EditContext& context) {
+    const auto& commands = commands_of(*command.file, context);
+    Span innermost;
+    for (const cmake::Command& opening : commands)
+        if (is_one_of(opening.name, {"if", "elseif", "else"}) && opening.span.end <= command.begin &&
+            command.end <= commands[opening.partner].span.begin)
+            innermost = command.file->span(opening.span.begin, commands[opening.partner].span.begin);
+    return innermost;
+}
+
 /// Whether other options might declare the target without running `command`.
 bool may_be_skipped(const Span& command, const cmake::Command& declaring, const cmake::Facts& facts,
                     EditContext& context) {

@@ -1,8 +1,8 @@
 #include "formats/cmake/generate/compilation.h"
 
-#include "formats/cmake/generate/architectures.h"
 #include "formats/cmake/modules/toolkit_layout.h"
 #include "model/compiler_arguments.h"
+#include "support/collections.h"
 
 #include <algorithm>
 
@@ -51,34 +51,67 @@ std::vector<DroppedOption> add_options(List& flags, const std::vector<Item>& opt
         }
         if (const Item* before = std::exchange(repeated, nullptr);
             before != nullptr && before->certain() && option.certain())
-            dropped.push_back(
-                {target, {before->text.str(), before->text.origin()}, {option.text.str(), option.text.origin()}});
+            dropped.push_back({target, before->entry(), option.entry()});
         if (option.certain()) seen.insert(option.text.str());
         constexpr std::string_view shell = "SHELL:";
-        if (option.text.str().starts_with(shell))
-            add_words(flags, Item{option.text.substr(shell.size()), option.doubt}.marked(), false);
+        if (option.text.str().starts_with(shell)) add_words(flags, option.substr(shell.size()).marked(), false);
         else add_word(flags, option.marked());
     }
     return dropped;
 }
 
-void add_folders(List& list, std::vector<Item> folders, const std::string& base) {
-    for (Item& folder : folders)
-        folder.text = absolute_path(base, folder.text);
-    add_distinct(list, folders);
+std::string_view without_kind(std::string_view entry) {
+    for (const std::string_view kind : {"-real", "-virtual"})
+        if (entry.ends_with(kind)) return entry.substr(0, entry.size() - kind.size());
+    return entry;
+}
+
+/// `86` for `sm_86` or `8.6`, and `75;86` for `75 86` or `75,86`; empty if that does not help.
+std::string evident_meaning(std::string_view entry) {
+    std::vector<std::string> numbers;
+    for (const std::string_view word : split_words(entry, " ,")) {
+        numbers.push_back(replace_all(replace_all(replace_all(word, "sm_", ""), "compute_", ""), ".", ""));
+        if (!Architecture::parse(without_kind(numbers.back()))) return {};
+    }
+    return join(numbers, ";");
+}
+
+/// Adds what a value of CUDA_ARCHITECTURES builds: `86`, `86-real`, `86-virtual`, `all`, `all-major` or `native`.
+void add_cmake_architectures(const Text& list, const Toolkit& toolkit, Architectures& architectures) {
+    const std::vector<Item> items = items_of(list);
+    // OFF and the special words count only as the whole value.
+    const bool is_list = std::ranges::count_if(items, &Item::certain) > 1;
+    for (const Item& item : items) {
+        const Entry entry = item.entry();
+        const auto architecture = Architecture::parse(without_kind(entry.text));
+        if (!item.text.known()) {
+            if (architectures.open_because.empty()) architectures.open_because = item.doubt;
+        } else if (is_one_of(entry.text, {"native", "all", "all-major"})) {
+            if (is_list && entry.certain)
+                architectures.malformed.push_back(
+                    {entry.text, "has to stand alone, not in a list of architectures", "", entry.origin});
+            else add_architecture_shorthand(entry, toolkit, architectures);
+        } else if (architecture) {
+            if (architectures.entries.empty()) architectures.origin = entry.origin;
+            const auto add = [&](GpuCode code) {
+                architectures.entries.push_back({code, *architecture, entry.origin, entry.certain});
+            };
+            if (!entry.text.ends_with("-virtual")) add(GpuCode::machine_code_for(*architecture));
+            if (!entry.text.ends_with("-real")) add(GpuCode::ptx_for(*architecture));
+        } else if (entry.certain && (is_list || !is_false_constant(entry.text))) {
+            architectures.malformed.push_back({entry.text, "is no architecture like 86, 86-real or 86-virtual",
+                                               evident_meaning(entry.text), entry.origin});
+        }
+    }
+}
+
+Text toolkit_headers(const Span& brought_in_by) {
+    return {toolkit_folder("include"), Origin::toolkit_default_at(brought_in_by)};
 }
 
 int standard_number(std::string_view year) { return year == "98" ? 3 : parse_int(year).value_or(0); }
 
 } // namespace
-
-/// The properties of one source file, with their generator expressions evaluated.
-struct Compilation::OwnProperties {
-    Text flags;
-    Text options;
-    Text defines;
-    Text include_folders;
-};
 
 Text flags_with_build_type(const Directory& directory, const std::string& name) {
     Text flags = directory.variables.text(name);
@@ -94,9 +127,28 @@ void add_distinct(List& list, const std::vector<Item>& items) {
     for (const Item& item : items) {
         const auto [known, is_new] = places.try_emplace(item.text.str(), list.entries.size());
         if (is_new) list.add(item.text, item.certain());
-        else if (item.certain() && !list.entries[known->second].certain)
-            list.entries[known->second] = {item.text.str(), item.text.origin()};
+        else if (item.certain() && !list.entries[known->second].certain) list.entries[known->second] = item.entry();
     }
+}
+
+void add_folders(List& list, std::vector<Item> folders, const std::string& base) {
+    for (Item& folder : folders)
+        folder.text = absolute_path(base, folder.text);
+    add_distinct(list, folders);
+}
+
+Setting<bool> switch_of(const DeclaredTarget& target, std::string_view property) {
+    const Text text = target.property(property).value_or(Value{}).text;
+    return {text.known() ? std::optional(is_true_constant(text.str())) : std::nullopt,
+            text.origin().span ? text.origin() : target.default_origin()};
+}
+
+Setting<CudaRuntime> cuda_runtime_of(Interpreter& interpreter, const DeclaredTarget& target) {
+    const Text choice = evaluate_expressions(target.properties.text("CUDA_RUNTIME_LIBRARY"), {interpreter, target, ""});
+    if (!choice.known()) return {std::nullopt, choice.origin()};
+    if (iequals(choice.str(), "None")) return {CudaRuntime::none, choice.origin()};
+    if (iequals(choice.str(), "Shared")) return {CudaRuntime::shared_library, choice.origin()};
+    return {CudaRuntime::static_library, choice.empty() ? target.default_origin() : choice.origin()};
 }
 
 Compilation::Compilation(Interpreter& interpreter, LinkGraph& graph, const DeclaredTarget& target)
@@ -106,22 +158,6 @@ Compilation::Compilation(Interpreter& interpreter, LinkGraph& graph, const Decla
 
 Text Compilation::evaluated(const Text& text, std::string_view language) const {
     return evaluate_expressions(text, {interpreter_, target_, language});
-}
-
-Setting<bool> Compilation::flag(std::string_view property) const {
-    const auto value = target_.property(property);
-    if (!value) return {false, default_origin()};
-    const Origin origin = value->text.origin().span ? value->text.origin() : default_origin();
-    return value->text.known() ? Setting<bool>{is_true_constant(value->text.str()), origin}
-                               : Setting<bool>{std::nullopt, origin};
-}
-
-Setting<CudaRuntime> Compilation::cuda_runtime() const {
-    const Text choice = evaluated(target_.properties.text("CUDA_RUNTIME_LIBRARY"), "");
-    if (!choice.known()) return {std::nullopt, choice.origin()};
-    if (iequals(choice.str(), "None")) return {CudaRuntime::none, choice.origin()};
-    if (iequals(choice.str(), "Shared")) return {CudaRuntime::shared_library, choice.origin()};
-    return {CudaRuntime::static_library, choice.empty() ? default_origin() : choice.origin()};
 }
 
 std::shared_ptr<const CompileOptions> Compilation::options(std::string_view language, const std::string& path) {
@@ -153,17 +189,12 @@ void Compilation::add_preprocessor_settings(std::string_view language, CompileOp
                        {{{directory_.binary, default_origin()}, {}}, {{directory_.source, default_origin()}, {}}});
     for (const LinkItem& link : usage_) {
         if (is_toolkit_target(link))
-            folders.push_back({{toolkit_folder("include"), Origin::toolkit_default_at(link.item.text.origin().span)},
-                               link.item.doubt});
+            folders.push_back({toolkit_headers(link.item.text.origin().span), link.item.doubt});
         else if (const std::string cause = graph_.hidden_requirements(link); !cause.empty())
             options.include_folders.open(cause);
     }
-    if (language == "CUDA")
-        folders.push_back(
-            {{toolkit_folder("include"), Origin::toolkit_default_at(interpreter_.build.toolkit.origin.span)}, {}});
-    else
-        std::ranges::copy(items_of(directory_.variables.text("CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES")),
-                          std::back_inserter(folders));
+    if (language == "CUDA") folders.push_back({toolkit_headers(interpreter_.build.toolkit.origin.span), {}});
+    else append_all(folders, items_of(directory_.variables.text("CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES")));
     add_folders(options.include_folders, std::move(folders), directory_.source);
 }
 
@@ -185,7 +216,8 @@ List Compilation::flags(std::string_view language, const OwnProperties& own) {
     List all{.origin = default_origin()};
     add_words(all, flags_with_build_type(directory_, "CMAKE_" + std::string(language) + "_FLAGS"), windows_);
     if (const Text runtime = c_runtime_flag(language); runtime.known() && !runtime.empty()) all.add(runtime);
-    if (const Setting<bool> independent = flag("POSITION_INDEPENDENT_CODE"); !windows_ && independent.is(true))
+    if (const Setting<bool> independent = switch_of(target_, "POSITION_INDEPENDENT_CODE");
+        !windows_ && independent.is(true))
         all.add({std::string(language == "CUDA" ? "-Xcompiler=" : "") +
                      (target_.kind == TargetKind::executable ? "-fPIE" : "-fPIC"),
                  default_origin()});
@@ -193,7 +225,7 @@ List Compilation::flags(std::string_view language, const OwnProperties& own) {
     add_words(all, target_.properties.text("COMPILE_FLAGS"), windows_);
     const auto dropped = add_options(
         all, graph_.requirements({interpreter_, target_, language}, usage_, "COMPILE_OPTIONS"), target_.name);
-    if (language == "CUDA") std::ranges::copy(dropped, std::back_inserter(interpreter_.facts.dropped_options));
+    if (language == "CUDA") append_all(interpreter_.facts.dropped_options, dropped);
     add_words(all, own.flags, windows_);
     for (const Text& option : split_list(own.options))
         add_word(all, option);
@@ -210,7 +242,7 @@ Setting<int> Compilation::standard(std::string_view language) {
     if (property && !property->text.known()) return {std::nullopt, property->text.origin()};
     Setting<int> chosen{property ? standard_number(property->text.str()) : 0,
                         property ? property->text.origin() : default_origin()};
-    if (cuda && *chosen.value > toolkit_.max_standard && !flag(owner + "_STANDARD_REQUIRED").is(true))
+    if (cuda && *chosen.value > toolkit_.max_standard && !switch_of(target_, owner + "_STANDARD_REQUIRED").is(true))
         chosen.value = toolkit_.max_standard;
 
     const int implied = windows_ || toolkit_.version < Version{11} ? 14 : 17;
@@ -231,13 +263,13 @@ void Compilation::add_cuda_settings(CompileOptions& options) const {
     options.forwards_unknown_arguments = toolkit_.version >= Version{10, 2};
     if (options.forwards_unknown_arguments)
         options.generated_arguments.add({"-forward-unknown-to-host-compiler", default_origin()});
-    options.relocatable = flag("CUDA_SEPARABLE_COMPILATION");
-    options.cuda_runtime = cuda_runtime();
+    options.relocatable = switch_of(target_, "CUDA_SEPARABLE_COMPILATION");
+    options.cuda_runtime = cuda_runtime_of(interpreter_, target_);
     for (const auto& [property, output] : {std::pair{"CUDA_PTX_COMPILATION", "ptx"},
                                            {"CUDA_CUBIN_COMPILATION", "cubin"},
                                            {"CUDA_FATBIN_COMPILATION", "fatbin"},
                                            {"CUDA_OPTIX_COMPILATION", "optix-ir"}})
-        if (const Setting<bool> wanted = flag(property); wanted.is(true))
+        if (const Setting<bool> wanted = switch_of(target_, property); wanted.is(true))
             options.intermediate_output = {output, wanted.origin};
     if (const Text& compiler = directory_.variables.text("CMAKE_CUDA_HOST_COMPILER"); !compiler.empty())
         options.host_compiler = {compiler.known() ? std::optional(compiler.str()) : std::nullopt, compiler.origin()};
@@ -268,13 +300,11 @@ void Compilation::apply(const List& flags, bool for_nvcc, CompileOptions& option
 }
 
 void Compilation::open_if_exposed(CompileOptions& options) const {
-    const std::string own = unknown_cause(target_.properties.text(hidden::exposed).str());
-    const std::string cause = own.empty() ? unknown_cause(directory_.properties.text(hidden::exposed).str()) : own;
+    const std::string own = exposure_in(target_.properties);
+    const std::string cause = own.empty() ? exposure_in(directory_.properties) : own;
     if (cause.empty()) return;
-    options.defines.open(cause);
-    options.include_folders.open(cause);
-    options.arguments.open(cause);
-    options.host_arguments.open(cause);
+    for (List* list : {&options.defines, &options.include_folders, &options.arguments, &options.host_arguments})
+        list->open(cause);
     for (Setting<bool>* setting : {&options.extended_lambda, &options.relocatable})
         if (setting->is(false)) setting->value.reset();
     if (options.standard.is(0)) options.standard.value.reset();
@@ -316,9 +346,7 @@ std::shared_ptr<const CompileOptions> Compilation::options(const WrappedSource& 
     add_folders(options.include_folders, items_of(evaluated(wrapped.include_folders, "")), directory_.source);
     add_distinct(options.defines, items_of(evaluated(wrapped.defines, "")));
     if (!wrapped.target.empty()) add_preprocessor_settings("CUDA", options);
-    else
-        options.include_folders.add(
-            {toolkit_folder("include"), Origin::toolkit_default_at(interpreter_.build.toolkit.origin.span)});
+    else options.include_folders.add(toolkit_headers(interpreter_.build.toolkit.origin.span));
 
     // The module writes the flags into a script, which splits them once more.
     List all{.origin = default_origin()};

@@ -15,16 +15,17 @@ public:
     std::shared_ptr<const CompileOptions> options(std::string_view language, const std::string& path);
     std::shared_ptr<const CompileOptions> options(const WrappedSource& wrapped);
 
-    /// A property of the target that is on or off.
-    [[nodiscard]] Setting<bool> flag(std::string_view property) const;
-    /// What CUDA_RUNTIME_LIBRARY chooses.
-    [[nodiscard]] Setting<CudaRuntime> cuda_runtime() const;
-
 private:
-    struct OwnProperties;
+    /// The properties of one source file, with their generator expressions evaluated.
+    struct OwnProperties {
+        Text flags;
+        Text options;
+        Text defines;
+        Text include_folders;
+    };
 
     [[nodiscard]] Text evaluated(const Text& text, std::string_view language) const;
-    [[nodiscard]] Origin default_origin() const { return Origin::build_default_at(target_.origin.statement); }
+    [[nodiscard]] Origin default_origin() const { return target_.default_origin(); }
     CompileOptions make(std::string_view language, const OwnProperties& own);
     void add_preprocessor_settings(std::string_view language, CompileOptions& options);
     List flags(std::string_view language, const OwnProperties& own);
@@ -45,10 +46,16 @@ private:
     NameMap<std::shared_ptr<const CompileOptions>> made_;
 };
 
+/// A property that is on or off.
+Setting<bool> switch_of(const DeclaredTarget& target, std::string_view property);
+/// What CUDA_RUNTIME_LIBRARY chooses.
+Setting<CudaRuntime> cuda_runtime_of(Interpreter& interpreter, const DeclaredTarget& target);
 /// The variable `name` of a folder followed by its variant for the build type, as CMAKE_CXX_FLAGS_RELEASE.
 Text flags_with_build_type(const Directory& directory, const std::string& name);
 
 /// Adds each entry once. A certain one replaces a possible one with the same text.
 void add_distinct(List& list, const std::vector<Item>& items);
+/// The same for folders, which may be relative to `base`.
+void add_folders(List& list, std::vector<Item> folders, const std::string& base);
 
 } // namespace cudagen::cmake

@@ -1,8 +1,7 @@
-#include "formats/cmake/generate/configuration.h"
+#include "formats/cmake/generate/generate.h"
 
 #include "formats/cmake/format.h"
-#include "formats/cmake/generate/linking.h"
-#include "formats/cmake/generate/target_facts.h"
+#include "support/collections.h"
 
 #include <algorithm>
 
@@ -19,38 +18,30 @@ CompiledTarget add_target(Interpreter& interpreter, LinkGraph& graph, const Decl
     model.folder = target.directory->source;
     model.build_steps =
         List::from(evaluate_expressions(target.properties.text(hidden::build_steps), {interpreter, target, ""}));
+    if (target.kind == TargetKind::utility || target.kind == TargetKind::interface_library) return {&model};
 
     Compilation compilation(interpreter, graph, target);
-    CompiledTarget compiled{models.size() - 1,
-                            {},
-                            compilation.flag("CUDA_SEPARABLE_COMPILATION"),
-                            compilation.flag("CUDA_RESOLVE_DEVICE_SYMBOLS"),
-                            compilation.cuda_runtime()};
-    if (target.kind == TargetKind::utility || target.kind == TargetKind::interface_library) return compiled;
-    compiled.sources = add_sources(interpreter, graph, compilation, target, model);
-    model.position_independent = compilation.flag("POSITION_INDEPENDENT_CODE");
+    CompiledTarget compiled = add_sources(interpreter, graph, compilation, target, model);
+    model.position_independent = switch_of(target, "POSITION_INDEPENDENT_CODE");
     const auto asks_for_it = [](const LinkItem& link) {
         return link.target != nullptr && link.target->properties.find("INTERFACE_POSITION_INDEPENDENT_CODE") != nullptr;
     };
     if (model.position_independent.is(false) && std::ranges::any_of(compilation.usage(), asks_for_it))
         model.position_independent.value.reset();
     if (interpreter.setup.is_windows()) model.c_runtime = compilation.options("CXX", "")->c_runtime;
-    if (certain) note_target_faults(interpreter, graph, target, compiled.sources.uses_cuda_language == Truth::yes);
+    if (certain) note_target_faults(interpreter, graph, target, compiled.uses_cuda_language == Truth::yes);
     return compiled;
 }
 
 /// Rules pass over a target that may not exist, and the user should know.
 void note_uncertain_targets(const Build& build, const CompiledTargets& compiled, Configuration& configuration) {
     std::map<std::string, std::vector<std::string>> names_by_cause;
-    for (const DeclaredTarget& target : build.targets) {
-        const auto found = compiled.find(&target);
-        if (found == compiled.end()) continue;
-        if (const Target& model = configuration.targets[found->second.index]; !model.certain && model.compiles_cuda())
-            names_by_cause[target.doubt].push_back(model.name);
-    }
+    for (const DeclaredTarget& target : build.targets)
+        if (const CompiledTarget* own = value_at(compiled, &target);
+            own != nullptr && !own->model->certain && own->model->compiles_cuda())
+            names_by_cause[target.doubt].push_back(own->model->name);
     for (const auto& [cause, names] : names_by_cause) {
         const std::string others = names.size() > 1 ? " and " + count_of(names.size() - 1, "other target") : "";
-
         configuration.unchecked.push_back(
             {names.front() + others + " may not be built, depending on " + format().cause_with_remedy(cause)});
     }
@@ -73,6 +64,7 @@ Configuration generate_configuration(Interpreter& interpreter) {
 
     LinkGraph graph(interpreter);
     CompiledTargets compiled;
+    // Each target keeps its address from here on.
     configuration.targets.reserve(build.targets.size());
     for (const DeclaredTarget& target : build.targets) {
         const Truth present = build.target_names.is_present(target.key);
@@ -83,7 +75,7 @@ Configuration generate_configuration(Interpreter& interpreter) {
     }
     for (const DeclaredTarget& target : build.targets) {
         interpreter.budget.move_to(target.origin.statement);
-        if (compiled.contains(&target)) add_link(interpreter, graph, compiled, target, configuration.targets);
+        if (compiled.contains(&target)) add_link(interpreter, graph, compiled, target);
     }
     note_uncertain_targets(build, compiled, configuration);
     for (const std::string& path : build.written_headers)

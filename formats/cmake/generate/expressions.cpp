@@ -200,7 +200,7 @@ private:
     std::optional<Text> property(const Texts& parameters) {
         const DeclaredTarget* target = &context_.head;
         if (parameters.size() > 1) {
-            const auto found = context_.interpreter.build.target_names.find(parameters[0].str()).candidates;
+            const auto found = context_.interpreter.build.targets_named(parameters[0].str());
             if (found.size() != 1) return std::nullopt;
             target = found.front();
         }

@@ -1,9 +1,8 @@
 #include "formats/cmake/generate/link_graph.h"
 
 #include "formats/cmake/modules/modules.h"
+#include "support/collections.h"
 #include "toolkit/libraries.h"
-
-#include <algorithm>
 
 namespace cudagen::cmake {
 namespace {
@@ -33,7 +32,7 @@ LinkGraph::LinkGraph(Interpreter& interpreter) : interpreter_(interpreter) {
     while (!pending.empty()) {
         const DeclaredTarget* target = pending.back();
         pending.pop_back();
-        if (with_requirements_.insert(target).second) std::ranges::copy(users[target], std::back_inserter(pending));
+        if (with_requirements_.insert(target).second) append_all(pending, users[target]);
     }
 }
 
@@ -45,7 +44,7 @@ const LinkItems& LinkGraph::items(const DeclaredTarget& head, const DeclaredTarg
         items_.try_emplace({&owner, depends_on_head ? &head : nullptr, property != "LINK_LIBRARIES", purpose});
     if (!is_new) return known->second;
     for (Item& item : items_of(evaluate_expressions(written, {interpreter_, head, "", purpose == Purpose::linking}))) {
-        const auto targets = interpreter_.build.target_names.find(item.text.str()).candidates;
+        const auto targets = interpreter_.build.targets_named(item.text.str());
         if (targets.size() > 1 && item.certain()) item.doubt = "which " + item.text.str() + " is declared";
         if (targets.empty()) known->second.push_back({item});
         for (const DeclaredTarget* target : targets)
@@ -102,7 +101,7 @@ std::vector<Item> LinkGraph::requirements(const ExpressionContext& context, cons
 }
 
 std::string LinkGraph::hidden_requirements(const LinkItem& link) const {
-    if (link.target != nullptr) return unknown_cause(link.target->properties.text(hidden::exposed).str());
+    if (link.target != nullptr) return exposure_in(link.target->properties);
     const std::string& name = link.item.text.str();
     if (!is_known(name)) return link.item.doubt;
     if (const std::size_t colons = name.find("::"); colons != std::string::npos)

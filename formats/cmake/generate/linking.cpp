@@ -1,10 +1,9 @@
-#include "formats/cmake/generate/linking.h"
+#include "formats/cmake/generate/generate.h"
 
 #include "formats/cmake/modules/toolkit_layout.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "toolkit/libraries.h"
-
-#include <algorithm>
 
 namespace cudagen::cmake {
 namespace {
@@ -19,15 +18,13 @@ std::string_view toolkit_dependencies(std::string_view name, Version toolkit) {
 }
 
 Truth as_truth(const Setting<bool>& setting) { return setting.value ? truth(*setting.value) : Truth::unknown; }
-Truth presence(const Item& item) { return item.certain() ? Truth::yes : Truth::unknown; }
 
 class Linker {
 public:
-    Linker(Interpreter& interpreter, LinkGraph& graph, const CompiledTargets& compiled, const DeclaredTarget& target,
-           std::vector<Target>& models)
+    Linker(Interpreter& interpreter, LinkGraph& graph, const CompiledTargets& compiled, const DeclaredTarget& target)
         : interpreter_(interpreter), graph_(graph), compiled_(compiled), target_(target), own_(compiled.at(&target)),
-          models_(models), model_(models[own_.index]), closure_(graph.closure(target, LinkGraph::Purpose::linking)),
-          origin_(Origin::build_default_at(target.origin.statement)) {}
+          model_(*own_.model), closure_(graph.closure(target, LinkGraph::Purpose::linking)),
+          origin_(target.default_origin()) {}
 
     void run() {
         model_.libraries.origin = model_.library_folders.origin = model_.link_arguments.origin = origin_;
@@ -35,17 +32,13 @@ public:
         for (const LinkItem& link : closure_)
             add_input(link);
         add_arguments();
-        std::vector<Item> folders =
-            graph_.requirements({interpreter_, target_, "", true}, closure_, "LINK_DIRECTORIES");
-        folders_.insert(folders_.end(), folders.begin(), folders.end());
+        append_all(folders_, graph_.requirements({interpreter_, target_, "", true}, closure_, "LINK_DIRECTORIES"));
         const Truth links_cuda = has_cuda_objects();
         add_runtime(links_cuda);
         add_distinct(model_.libraries, libraries_);
-        for (Item& folder : folders_)
-            folder.text = absolute_path(target_.directory->source, folder.text);
-        add_distinct(model_.library_folders, folders_);
-        open(unknown_cause(target_.properties.text(hidden::exposed).str()));
-        open(unknown_cause(target_.directory->properties.text(hidden::exposed).str()));
+        add_folders(model_.library_folders, std::move(folders_), target_.directory->source);
+        open(exposure_in(target_.properties));
+        open(exposure_in(target_.directory->properties));
         decide_device_link(links_cuda);
     }
 
@@ -56,16 +49,11 @@ private:
         model_.library_folders.open(cause);
     }
 
-    [[nodiscard]] const CompiledTarget* find(const DeclaredTarget* target) const {
-        const auto found = compiled_.find(target);
-        return found != compiled_.end() ? &found->second : nullptr;
-    }
-
     void depend_on(const LinkItem& link, bool links) {
-        if (const CompiledTarget* other = find(link.target); other != nullptr && other != &own_)
-            model_.dependencies.push_back({.target = &models_[other->index],
+        if (const CompiledTarget* other = value_at(compiled_, link.target); other != nullptr && other != &own_)
+            model_.dependencies.push_back({.target = other->model,
                                            .origin = link.item.text.origin(),
-                                           .certain = link.item.certain() && models_[other->index].certain,
+                                           .certain = link.item.certain() && other->model->certain,
                                            .links = links});
     }
 
@@ -75,10 +63,10 @@ private:
         for (const LinkItem& link :
              only_passes_on ? graph_.passed_on(target_) : graph_.direct(target_, LinkGraph::Purpose::linking))
             depend_on(link, true);
-        for (const LinkItem& library : own_.sources.object_libraries)
+        for (const LinkItem& library : own_.object_libraries)
             depend_on(library, true);
         for (const Item& name : items_of(target_.properties.text(hidden::ordered_after)))
-            for (const DeclaredTarget* other : interpreter_.build.target_names.find(name.text.str()).candidates)
+            for (const DeclaredTarget* other : interpreter_.build.targets_named(name.text.str()))
                 depend_on({name, other}, false);
     }
 
@@ -113,12 +101,11 @@ private:
 
     void add_argument(const Item& argument) {
         const std::string& word = argument.text.str();
-        const auto rest = [&](std::size_t length) { return Item{argument.text.substr(length), argument.doubt}; };
         const std::string option =
             word.size() > 1 && (word[0] == '/' || word[0] == '-') ? to_lower(word.substr(1)) : "";
-        if (option.starts_with("libpath:")) folders_.push_back(rest(9));
-        else if (word.starts_with("-L") && word.size() > 2) folders_.push_back(rest(2));
-        else if (option.starts_with("nodefaultlib:")) model_.ignored_libraries.add(rest(14).marked());
+        if (option.starts_with("libpath:")) folders_.push_back(argument.substr(9));
+        else if (word.starts_with("-L") && word.size() > 2) folders_.push_back(argument.substr(2));
+        else if (option.starts_with("nodefaultlib:")) model_.ignored_libraries.add(argument.substr(14).marked());
         else if (option == "nodefaultlib")
             model_.ignored_libraries.add({"*", argument.text.origin()}, argument.certain());
         else if (word.starts_with("-l") || is_one_of(paths::extension(word), {".lib", ".a", ".so"}))
@@ -150,23 +137,24 @@ private:
         add_line(target_.properties.text("LINK_FLAGS"));
         add_inputs_of_languages();
         for (const Item& option : graph_.requirements({interpreter_, target_, "", true}, closure_, "LINK_OPTIONS"))
-            add_line(Item{option.text.substr(option.text.str().starts_with("SHELL:") ? 6 : 0), option.doubt}.marked());
+            add_line(option.substr(option.text.str().starts_with("SHELL:") ? 6 : 0).marked());
     }
 
     /// Whether objects of the CUDA language are the target's own, or come from its object libraries.
     [[nodiscard]] Truth holds_cuda_objects(const CompiledTarget& target) const {
-        Truth found = target.sources.uses_cuda_language;
-        for (const LinkItem& library : target.sources.object_libraries)
-            if (const CompiledTarget* other = find(library.target))
-                found = either(found, both(presence(library.item), other->sources.uses_cuda_language));
+        Truth found = target.uses_cuda_language;
+        for (const LinkItem& library : target.object_libraries)
+            if (const CompiledTarget* other = value_at(compiled_, library.target))
+                found = either(found, both(library.item.presence(), other->uses_cuda_language));
         return found;
     }
 
     [[nodiscard]] Truth has_cuda_objects() const {
         Truth found = holds_cuda_objects(own_);
         for (const LinkItem& link : closure_)
-            if (const CompiledTarget* other = find(link.target); other != nullptr && !models_[other->index].is_linked())
-                found = either(found, both(presence(link.item), holds_cuda_objects(*other)));
+            if (const CompiledTarget* other = value_at(compiled_, link.target);
+                other != nullptr && !other->model->is_linked())
+                found = either(found, both(link.item.presence(), holds_cuda_objects(*other)));
         return found;
     }
 
@@ -174,33 +162,33 @@ private:
     /// A static library does not pass it on.
     void add_runtime(Truth links_cuda) {
         if (target_.kind == TargetKind::static_library || target_.kind == TargetKind::object_library) return;
-        const Truth added = both(links_cuda, has_cuda_language(*target_.directory));
+        const Truth added = both(links_cuda, target_.directory->has_cuda_language());
         if (added == Truth::no) return;
         const std::string doubt = added == Truth::yes ? "" : "whether CUDA code is linked";
-        const Origin origin = Origin::build_default_at(own_.cuda_runtime.origin.span);
+        const Setting<CudaRuntime> runtime = cuda_runtime_of(interpreter_, target_);
+        const Origin origin = Origin::build_default_at(runtime.origin.span);
         folders_.push_back({{toolkit_library_folder(interpreter_.setup), origin_}, doubt});
-        if (!own_.cuda_runtime.value) return open("CMAKE_CUDA_RUNTIME_LIBRARY");
-        if (own_.cuda_runtime.is(CudaRuntime::none)) return;
+        if (!runtime.value) return open("CMAKE_CUDA_RUNTIME_LIBRARY");
+        if (runtime.is(CudaRuntime::none)) return;
         libraries_.push_back({{"cudadevrt", origin}, doubt});
-        libraries_.push_back(
-            {{own_.cuda_runtime.is(CudaRuntime::shared_library) ? "cudart" : "cudart_static", origin}, doubt});
+        libraries_.push_back({{runtime.is(CudaRuntime::shared_library) ? "cudart" : "cudart_static", origin}, doubt});
     }
 
     [[nodiscard]] Truth links_unresolved_library() const {
         Truth found = Truth::no;
         for (const LinkItem& link : closure_) {
-            const CompiledTarget* other = find(link.target);
-            if (other != nullptr && link.target->kind == TargetKind::static_library)
-                found =
-                    either(found, both(presence(link.item), both(as_truth(other->separable),
-                                                                 negation(as_truth(other->resolves_device_symbols)))));
+            if (!compiled_.contains(link.target) || link.target->kind != TargetKind::static_library) continue;
+            const Truth separable = as_truth(switch_of(*link.target, "CUDA_SEPARABLE_COMPILATION"));
+            if (separable == Truth::no) continue;
+            const Truth resolved = as_truth(switch_of(*link.target, "CUDA_RESOLVE_DEVICE_SYMBOLS"));
+            found = either(found, both(link.item.presence(), both(separable, negation(resolved))));
         }
         return found;
     }
 
     /// As CMake's requireDeviceLinking() decides it.
     void decide_device_link(Truth links_cuda) {
-        Truth runs = has_cuda_language(*target_.directory);
+        Truth runs = target_.directory->has_cuda_language();
         Origin origin = origin_;
         if (const Value* own = target_.properties.find(hidden::own_device_link)) {
             runs = truth_of(own->text.str());
@@ -208,16 +196,16 @@ private:
         } else if (target_.kind == TargetKind::object_library || target_.kind == TargetKind::interface_library) {
             runs = Truth::no;
         } else if (target_.property("CUDA_RESOLVE_DEVICE_SYMBOLS")) {
-            runs = both(runs, as_truth(own_.resolves_device_symbols));
-            origin = own_.resolves_device_symbols.origin;
+            const Setting<bool> resolves = switch_of(target_, "CUDA_RESOLVE_DEVICE_SYMBOLS");
+            runs = both(runs, as_truth(resolves));
+            origin = resolves.origin;
         } else {
             const Truth is_linked = target_.kind == TargetKind::unknown ? Truth::unknown : truth(model_.is_linked());
             // Even a static library runs one for the libraries that it links, unless it is separable itself.
-            const Truth separable = as_truth(own_.separable);
-            const Truth needed =
-                either(both(separable, is_linked), both(negation(separable), links_unresolved_library()));
-            runs = both(both(runs, links_cuda), needed);
-            if (own_.separable.is(true)) origin = own_.separable.origin;
+            const Setting<bool> separable = switch_of(target_, "CUDA_SEPARABLE_COMPILATION");
+            const Truth for_libraries = both(negation(as_truth(separable)), links_unresolved_library());
+            runs = both(both(runs, links_cuda), either(both(as_truth(separable), is_linked), for_libraries));
+            if (separable.is(true)) origin = separable.origin;
         }
         if (runs == Truth::no && target_.directory->properties.find(hidden::exposed) != nullptr) runs = Truth::unknown;
         model_.device_link = {runs == Truth::unknown ? std::nullopt : std::optional(runs == Truth::yes), origin};
@@ -228,7 +216,6 @@ private:
     const CompiledTargets& compiled_;
     const DeclaredTarget& target_;
     const CompiledTarget& own_;
-    std::vector<Target>& models_;
     Target& model_;
     LinkItems closure_;
     Origin origin_;
@@ -238,9 +225,9 @@ private:
 
 } // namespace
 
-void add_link(Interpreter& interpreter, LinkGraph& graph, const CompiledTargets& compiled, const DeclaredTarget& target,
-              std::vector<Target>& models) {
-    Linker(interpreter, graph, compiled, target, models).run();
+void add_link(Interpreter& interpreter, LinkGraph& graph, const CompiledTargets& compiled,
+              const DeclaredTarget& target) {
+    Linker(interpreter, graph, compiled, target).run();
 }
 
 } // namespace cudagen::cmake

@@ -1,5 +1,6 @@
-#include "formats/cmake/generate/sources.h"
+#include "formats/cmake/generate/generate.h"
 
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 namespace cudagen::cmake {
@@ -28,12 +29,11 @@ public:
         : interpreter_(interpreter), build_(interpreter.build), compilation_(compilation),
           directory_(*target.directory), model_(model) {}
 
-    TargetSources run(const std::vector<Item>& entries) {
+    CompiledTarget run(const std::vector<Item>& entries) {
         // FindCUDA lists each .cu beside its object, and only the object stands for a compilation.
         for (const Item& entry : entries)
-            if (const auto wrapped = build_.wrapped_sources.find(entry.text.str());
-                wrapped != build_.wrapped_sources.end())
-                add_wrapped(wrapped->second, entry);
+            if (const WrappedSource* wrapped = value_at(build_.wrapped_sources, entry.text.str()))
+                add_wrapped(*wrapped, entry);
         for (const Item& entry : entries) {
             const std::string& name = entry.text.str();
             if (name.starts_with(target_objects)) add_objects(entry);
@@ -51,7 +51,7 @@ private:
     void add_objects(const Item& entry) {
         const std::string name =
             entry.text.str().substr(target_objects.size(), entry.text.size() - target_objects.size() - 1);
-        const auto libraries = build_.target_names.find(name).candidates;
+        const auto libraries = build_.targets_named(name);
         if (libraries.empty()) open("the target " + readable(name));
         for (const DeclaredTarget* library : libraries)
             result_.object_libraries.push_back({entry, library});
@@ -115,7 +115,7 @@ private:
     }
 
     Compiler cuda_compiler(Source& source) {
-        const Truth enabled = has_cuda_language(directory_);
+        const Truth enabled = directory_.has_cuda_language();
         if (enabled == Truth::no && build_.custom_inputs.contains(source.path)) return Compiler::custom;
         // Clang takes other flags than nvcc, and nothing here knows them.
         if (enabled != Truth::no &&
@@ -133,19 +133,15 @@ private:
     Compilation& compilation_;
     const Directory& directory_;
     Target& model_;
-    TargetSources result_;
+    CompiledTarget result_{&model_};
     NameMap<std::size_t> places_;
 };
 
 } // namespace
 
-Truth has_cuda_language(const Directory& directory) {
-    return is_set(directory.variables.find("CMAKE_CUDA_COMPILER_LOADED"));
-}
-
-TargetSources add_sources(Interpreter& interpreter, LinkGraph& graph, Compilation& compilation,
-                          const DeclaredTarget& target, Target& model) {
-    model.sources_open_because = unknown_cause(target.properties.text(hidden::exposed).str());
+CompiledTarget add_sources(Interpreter& interpreter, LinkGraph& graph, Compilation& compilation,
+                           const DeclaredTarget& target, Target& model) {
+    model.sources_open_because = exposure_in(target.properties);
     return SourceCollector(interpreter, compilation, target, model)
         .run(graph.requirements({interpreter, target, ""}, compilation.usage(), "SOURCES"));
 }

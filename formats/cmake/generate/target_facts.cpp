@@ -1,6 +1,7 @@
-#include "formats/cmake/generate/target_facts.h"
+#include "formats/cmake/generate/generate.h"
 
 #include "formats/cmake/modules/modules.h"
+#include "support/collections.h"
 
 #include <algorithm>
 
@@ -14,7 +15,7 @@ void note_empty_architectures(Interpreter& interpreter, const DeclaredTarget& ta
     if (target.directory->properties.find(hidden::exposed) != nullptr) return;
     const bool is_written = value && value->text.origin().is_written();
     interpreter.facts.empty_architectures.push_back(
-        {target.name, is_written ? value->text.origin() : Origin::build_default_at(target.origin.statement)});
+        {target.name, is_written ? value->text.origin() : target.default_origin()});
 }
 
 /// Only a bare semicolon reaches the shell.
@@ -31,7 +32,7 @@ void note_flag_lists(Interpreter& interpreter, const Directory& directory) {
             if (c != ';' || quote != 0) continue;
             const FlagList list{variable, flags.origin_at(std::min(at + 1, flags.size() - 1))};
             auto& lists = interpreter.facts.flag_lists;
-            if (std::ranges::count(lists, list.origin, &FlagList::origin) == 0) lists.push_back(list);
+            if (!has_item(lists, list.origin, &FlagList::origin)) lists.push_back(list);
         }
     }
 }

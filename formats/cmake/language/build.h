@@ -25,7 +25,12 @@ inline constexpr std::string_view build_steps = "<steps>";
 inline constexpr std::string_view own_device_link = "<dlink>";
 /// A folder has looked for the package CUDAToolkit, certainly or not.
 inline constexpr std::string_view toolkit_package = "<toolkit>";
+/// A global one, set once `find_package(CUDAToolkit)` has made the `CUDA::` targets.
+inline constexpr std::string_view toolkit_targets = "<CUDAToolkit>";
 } // namespace hidden
+
+/// The unread code that may have changed these properties; empty if there is none.
+inline std::string exposure_in(const Table& table) { return unknown_cause(table.text(hidden::exposed).str()); }
 
 struct DeclaredTarget;
 
@@ -46,6 +51,7 @@ struct Directory {
     /// From `cmake_language(DEFER)`; the first argument is the command's name.
     std::deque<Call> deferred;
 
+    [[nodiscard]] Truth has_cuda_language() const { return is_set(variables.find("CMAKE_CUDA_COMPILER_LOADED")); }
     /// Empty if it is not set. Unknown if it was set for a file whose name is not known.
     [[nodiscard]] const Text& source_property(std::string_view path, std::string_view property) const;
 
@@ -69,6 +75,8 @@ struct DeclaredTarget {
     /// The unknown condition that it was declared under, if any.
     std::string doubt;
 
+    /// For what CMake gives it by itself.
+    [[nodiscard]] Origin default_origin() const { return Origin::build_default_at(origin.statement); }
     /// Also those that CMake computes, such as TYPE; nothing for one that is not set.
     [[nodiscard]] std::optional<Value> property(std::string_view wanted) const;
 };
@@ -107,6 +115,9 @@ struct Build {
     bool has_own_find_cuda = false;
     /// Policy CMP0091 at the first project(): a property chooses the C runtime, and the default flags do not.
     bool sets_c_runtime = false;
+
+    /// More than one only where it is not known which declaration holds.
+    [[nodiscard]] auto targets_named(std::string_view name) const { return target_names.find(name).candidates; }
 };
 
 } // namespace cudagen::cmake

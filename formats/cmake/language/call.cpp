@@ -1,6 +1,6 @@
 #include "formats/cmake/language/call.h"
 
-#include "formats/cmake/values/partial.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -17,18 +17,12 @@ std::span<const Text> Call::from(std::size_t first, std::size_t spare) const {
     return std::span(arguments).subspan(first, size() - first - spare);
 }
 
-bool Call::has(std::string_view word) const {
-    return std::ranges::find(arguments, word, &Text::str) != arguments.end();
-}
-
-const Text* Call::first_unknown(std::size_t first) const {
-    for (const Text& argument : from(first))
-        if (!argument.known()) return &argument;
-    return nullptr;
+std::size_t Call::index_of(std::string_view word) const {
+    return static_cast<std::size_t>(std::ranges::find(arguments, word, &Text::str) - arguments.begin());
 }
 
 Text Call::unknown_result() const {
-    const Text* unknown = first_unknown();
+    const Text* unknown = first_where(arguments, std::not_fn(&Text::known));
     return Text::unknown(unknown != nullptr ? unknown_cause(unknown->str()) : command.name + "()", origin());
 }
 
@@ -44,14 +38,10 @@ Keywords::Keywords(std::span<const Text> arguments, std::initializer_list<std::s
     sections_.push_back({keyword, arguments.subspan(begin)});
 }
 
-bool Keywords::has(std::string_view keyword) const {
-    return std::ranges::find(sections_, keyword, &Section::keyword) != sections_.end();
-}
-
 Texts Keywords::all(std::string_view keyword) const {
     Texts values;
     for (const Section& section : sections_)
-        if (section.keyword == keyword) values.insert(values.end(), section.values.begin(), section.values.end());
+        if (section.keyword == keyword) append_all(values, section.values);
     return values;
 }
 

@@ -2,7 +2,9 @@
 
 #include "formats/cmake/syntax/script.h"
 #include "formats/cmake/values/lists.h"
+#include "support/collections.h"
 
+#include <algorithm>
 #include <initializer_list>
 
 namespace cudagen::cmake {
@@ -18,11 +20,13 @@ struct Call {
     [[nodiscard]] const std::string& last() const { return (*this)[size() - 1]; }
     /// The arguments from `first` on, without the last `spare` ones.
     [[nodiscard]] std::span<const Text> from(std::size_t first, std::size_t spare = 0) const;
-    [[nodiscard]] bool has(std::string_view word) const;
-    /// The first argument from `first` on that is not known; null if all are.
-    [[nodiscard]] const Text* first_unknown(std::size_t first = 0) const;
+    /// size() if no argument is that word.
+    [[nodiscard]] std::size_t index_of(std::string_view word) const;
+    [[nodiscard]] bool has(std::string_view word) const { return index_of(word) < size(); }
+    [[nodiscard]] bool known() const { return std::ranges::all_of(arguments, &Text::known); }
 
     [[nodiscard]] Origin origin() const { return Origin::at(command.span); }
+    [[nodiscard]] Origin default_origin() const { return Origin::build_default_at(command.span); }
     /// A value that this command worked out.
     [[nodiscard]] Text result(std::string_view chars) const { return {chars, origin()}; }
     /// The outcome of a command that runs something, fails, or has an unknown argument.
@@ -36,7 +40,7 @@ public:
 
     /// What comes before the first keyword.
     [[nodiscard]] std::span<const Text> leading() const { return sections_.front().values; }
-    [[nodiscard]] bool has(std::string_view keyword) const;
+    [[nodiscard]] bool has(std::string_view keyword) const { return has_item(sections_, keyword, &Section::keyword); }
     /// The values after every occurrence of a keyword.
     [[nodiscard]] Texts all(std::string_view keyword) const;
     /// The first of them; empty if there is none.

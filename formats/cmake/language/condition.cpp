@@ -4,6 +4,7 @@
 #include "formats/cmake/language/observations.h"
 #include "formats/cmake/language/targets.h"
 #include "formats/cmake/values/partial.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <algorithm>
@@ -11,10 +12,6 @@
 
 namespace cudagen::cmake {
 namespace {
-
-bool is_relation(std::string_view word) {
-    return is_one_of(word, {"LESS", "LESS_EQUAL", "EQUAL", "GREATER_EQUAL", "GREATER"});
-}
 
 /// Without the `STR` or `VERSION_` before it.
 std::string_view bare_relation(std::string_view word) {
@@ -33,8 +30,8 @@ Operator operator_of(std::string_view word) {
     if (is_one_of(word, {"DEFINED", "TARGET", "EXISTS", "COMMAND", "POLICY", "TEST", "IS_DIRECTORY", "IS_ABSOLUTE",
                          "IS_SYMLINK", "IS_READABLE", "IS_WRITABLE", "IS_EXECUTABLE"}))
         return Operator::test;
-    const bool compares =
-        is_one_of(word, {"MATCHES", "IN_LIST", "IS_NEWER_THAN", "PATH_EQUAL"}) || is_relation(bare_relation(word));
+    const bool compares = is_one_of(word, {"MATCHES", "IN_LIST", "IS_NEWER_THAN", "PATH_EQUAL"}) ||
+                          is_one_of(bare_relation(word), {"LESS", "LESS_EQUAL", "EQUAL", "GREATER_EQUAL", "GREATER"});
     return compares ? Operator::comparison : Operator::none;
 }
 
@@ -119,16 +116,26 @@ private:
         return {.quoted = true, .outcome = verdict};
     }
 
-    /// Calls `rule` at each position, again and again until nothing changes. It returns how many terms it took.
-    template <class Rule> void sweep(Terms& terms, Operator role, Rule rule) {
-        const auto applies = [&] { return std::ranges::find(terms, role, &Term::role) != terms.end(); };
-        for (std::size_t before = 0; terms.size() > 1 && before != terms.size() && applies();) {
+    /// How many terms an operator of that role takes from the start of `rest`, if one stands there, and its outcome.
+    std::pair<std::size_t, Truth> apply(Operator role, std::span<const Term> rest) {
+        if (role == Operator::comparison && rest.size() >= 2 && rest[0].is("MATCHES")) return {2, Truth::no};
+        const std::size_t place = role == Operator::test || role == Operator::negation ? 0 : 1;
+        if (rest.size() < place + 2 || rest[place].role != role) return {0, Truth::no};
+        if (role == Operator::test) return {2, test(rest[0].text.str(), rest[1].as_text())};
+        if (role == Operator::negation) return {2, negation(value_of(rest[1]))};
+        if (role == Operator::comparison) return {3, compare(rest[0], rest[1].text.str(), rest[2])};
+        return {3, (rest[1].is("AND") ? both : either)(value_of(rest[0]), value_of(rest[2]))};
+    }
+
+    /// Applies the operators of one role at each position, again and again until nothing changes.
+    void sweep(Terms& terms, Operator role) {
+        std::size_t before = 0;
+        while (terms.size() > 1 && before != terms.size() && has_item(terms, role, &Term::role)) {
             before = terms.size();
             interpreter_.budget.spend(before / 4);
             std::size_t kept = 0;
             for (std::size_t at = 0; at < terms.size(); ++kept) {
-                Truth verdict = Truth::no;
-                const std::size_t taken = rule(std::span(terms).subspan(at), verdict);
+                const auto [taken, verdict] = apply(role, std::span(terms).subspan(at));
                 if (taken > 0) terms[kept] = result(verdict);
                 else if (kept != at) terms[kept] = std::move(terms[at]);
                 at += std::max<std::size_t>(taken, 1);
@@ -138,31 +145,11 @@ private:
     }
 
     Truth reduce(Terms terms) {
-        using Rest = std::span<const Term>;
-        sweep(terms, Operator::test, [&](Rest rest, Truth& verdict) -> std::size_t {
-            if (rest.size() < 2 || rest[0].role != Operator::test) return 0;
-            verdict = test(rest[0].text.str(), rest[1].as_text());
-            return 2;
-        });
-        sweep(terms, Operator::comparison, [&](Rest rest, Truth& verdict) -> std::size_t {
-            if (rest.size() >= 2 && rest[0].is("MATCHES")) return 2;
-            if (rest.size() < 3 || rest[1].role != Operator::comparison) return 0;
-            verdict = compare(rest[0], rest[1].text.str(), rest[2]);
-            return 3;
-        });
-        sweep(terms, Operator::negation, [&](Rest rest, Truth& verdict) -> std::size_t {
-            if (rest.size() < 2 || rest[0].role != Operator::negation) return 0;
-            verdict = negation(value_of(rest[1]));
-            return 2;
-        });
-        sweep(terms, Operator::junction, [&](Rest rest, Truth& verdict) -> std::size_t {
-            if (rest.size() < 3 || rest[1].role != Operator::junction) return 0;
-            verdict = (rest[1].is("AND") ? both : either)(value_of(rest[0]), value_of(rest[2]));
-            return 3;
-        });
+        for (const Operator role : {Operator::test, Operator::comparison, Operator::negation, Operator::junction})
+            sweep(terms, role);
         if (terms.size() < 2) return terms.empty() ? Truth::no : value_of(terms.front());
-        const auto unknown_term = std::ranges::find_if(terms, [](const Term& term) { return !term.text.known(); });
-        return unknown_term != terms.end() ? unknown(unknown_term->text) : Truth::unknown;
+        const Term* unknown_term = first_where(terms, [](const Term& term) { return !term.text.known(); });
+        return unknown_term != nullptr ? unknown(unknown_term->text) : Truth::unknown;
     }
 
     Truth value_of(const Term& term) {
@@ -191,14 +178,9 @@ private:
     }
 
     Truth is_defined(std::string_view name) {
-        const auto inside = [&](std::string_view opening) {
-            return name.starts_with(opening) && name.ends_with('}')
-                       ? name.substr(opening.size(), name.size() - opening.size() - 1)
-                       : std::string_view();
-        };
-        if (const auto entry = inside("CACHE{"); !entry.empty()) return is_set(variables_.cache.find(entry));
+        if (const auto entry = name_inside(name, "CACHE{"); !entry.empty()) return is_set(variables_.cache.find(entry));
         // The test is there to supply a default, and the default is what there is to check.
-        if (const auto entry = inside("ENV{"); !entry.empty()) {
+        if (const auto entry = name_inside(name, "ENV{"); !entry.empty()) {
             const Text value = variables_.environment_text(entry);
             return variables_.environment.mentions(entry) ? is_set(variables_.environment.find(entry))
                                                           : truth(value.known() && !value.empty());
@@ -216,7 +198,7 @@ private:
         if (kind == "TARGET") return because(target_exists(interpreter_, word), "the target " + word);
         if (kind == "COMMAND") return because(interpreter_.has_command(to_lower(word)), "the command " + word);
         if (word.empty()) return Truth::no;
-        const std::string path = paths::resolve(interpreter_.directory().source, word);
+        const std::string path = interpreter_.resolve(word);
         Truth verdict = kind == "TEST" ? Truth::unknown : interpreter_.files.exists(path);
         if (verdict == Truth::yes && kind == "IS_DIRECTORY")
             verdict = truth(interpreter_.files.kind(path) != FileKind::file);
@@ -237,8 +219,7 @@ private:
     }
 
     Truth is_in_list(const Text& wanted, const Text& name) {
-        const Text& list = name.known() ? variables_.text(name.str()) : name;
-        interpreter_.budget.spend_on_list(list);
+        const Text& list = interpreter_.list_named(name);
         // Here, unlike anywhere else, an empty list has one empty entry.
         if (list.empty()) return both(is_set(variables_.find(name.str())), equals(wanted, list));
         Truth found = Truth::no;
@@ -278,13 +259,13 @@ private:
 
 } // namespace
 
-Verdict evaluate_condition(Interpreter& interpreter, const MacroArguments* macro, const Command& command) {
+Verdict evaluate_condition(Interpreter& interpreter, const Command& command) {
     Terms terms;
     terms.reserve(command.arguments.size());
     Texts values;
     for (const Argument& argument : command.arguments) {
         values.clear();
-        expand_argument(interpreter, macro, command, argument, values);
+        expand_argument(interpreter, command, argument, values);
         for (Text& value : values)
             terms.push_back({std::move(value), argument.kind != Argument::Kind::unquoted, argument.literal});
     }
@@ -292,11 +273,7 @@ Verdict evaluate_condition(Interpreter& interpreter, const MacroArguments* macro
 }
 
 Verdict evaluate_condition(Interpreter& interpreter, const Texts& words) {
-    Terms terms;
-    terms.reserve(words.size());
-    for (const Text& word : words)
-        terms.push_back({word, false, true});
-    return Condition(interpreter).run(std::move(terms));
+    return Condition(interpreter).run(transformed(words, [](const Text& word) { return Term{word, false, true}; }));
 }
 
 } // namespace cudagen::cmake

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/cmake/language/expansion.h"
+#include "model/truth.h"
 
 namespace cudagen::cmake {
 
@@ -11,7 +12,7 @@ struct Verdict {
 };
 
 /// The condition of an `if`, `elseif` or `while`. One that CMake would refuse is unknown.
-Verdict evaluate_condition(Interpreter& interpreter, const MacroArguments* macro, const Command& command);
+Verdict evaluate_condition(Interpreter& interpreter, const Command& command);
 /// The same for words that are already evaluated, and taken as unquoted.
 Verdict evaluate_condition(Interpreter& interpreter, const Texts& words);
 

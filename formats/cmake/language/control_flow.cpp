@@ -1,6 +1,6 @@
 // Conditions, loops and blocks.
 #include "formats/cmake/language/condition.h"
-#include "formats/cmake/language/flow.h"
+#include "formats/cmake/language/interpreter.h"
 #include "formats/cmake/language/observations.h"
 #include "formats/cmake/values/partial.h"
 
@@ -13,12 +13,11 @@ namespace {
 class Rounds {
 public:
     Rounds(Interpreter& interpreter, const Call& call) : origin_(call.origin()), names_{call[0]} {
-        const auto in =
-            static_cast<std::size_t>(std::ranges::find(call.arguments, "IN", &Text::str) - call.arguments.begin());
+        const std::size_t in = call.index_of("IN");
         if (call[1] == "RANGE") read_range(call);
         else if (call[in + 1] == "ZIP_LISTS") read_zip(interpreter, call, in);
         else if (in == 1) read_lists(interpreter, call);
-        else columns_.emplace_back(call.from(1).begin(), call.from(1).end());
+        else columns_.push_back(copy_of(call.from(1)));
         for (const Texts& column : columns_)
             count_ = std::max(count_, column.size());
     }
@@ -29,8 +28,7 @@ public:
     /// Sets the loop's variables. Returns why the round may not happen, if so.
     std::string begin(std::size_t round, Variables& variables) const {
         if (columns_.empty()) {
-            variables.set(names_[0],
-                          Text(std::to_string(first_ + (step_ * static_cast<std::int64_t>(round))), origin_));
+            variables.set(names_[0], {std::to_string(first_ + (step_ * static_cast<std::int64_t>(round))), origin_});
             return {};
         }
         std::string doubt;
@@ -62,18 +60,12 @@ private:
         if (distance == 0 || (distance > 0) == (step_ > 0)) count_ = static_cast<std::size_t>(distance / step_) + 1;
     }
 
-    static void add_entries(Interpreter& interpreter, const Text& name, Texts& column) {
-        const Text& list = name.known() ? interpreter.variables.text(name.str()) : name;
-        interpreter.budget.spend_on_list(list);
-        split_list_into(column, list, Empties::keep);
-    }
-
     void read_lists(Interpreter& interpreter, const Call& call) {
         Texts& column = columns_.emplace_back();
         const Keywords keywords(call.from(2), {"LISTS", "ITEMS"});
         for (const auto& [keyword, values] : keywords.sections()) {
             for (const Text& value : values) {
-                if (keyword == "LISTS") add_entries(interpreter, value, column);
+                if (keyword == "LISTS") split_list_into(column, interpreter.list_named(value), Empties::keep);
                 else column.push_back(value);
             }
         }
@@ -83,7 +75,7 @@ private:
         names_.clear();
         for (const Text& list : call.from(in + 2)) {
             names_.push_back(in == 1 ? call[0] + "_" + std::to_string(names_.size()) : call[names_.size()]);
-            add_entries(interpreter, list, columns_.emplace_back());
+            columns_.push_back(split_list(interpreter.list_named(list), Empties::keep));
         }
     }
 
@@ -106,6 +98,48 @@ void assume_found(Variables& variables, const Command& test, bool holds) {
 
 } // namespace
 
+/// Steps that run one after the other: commands, or the rounds of a loop. After a step that may have jumped away,
+/// the rest runs as one side of an unknown condition.
+class Interpreter::Sequence {
+public:
+    explicit Sequence(Interpreter& interpreter) : interpreter_(interpreter) {}
+
+    /// False if no further step can run.
+    bool add(Flow step) {
+        last_ = step;
+        if (step.may(Flow::goes_on) && step.ways != Flow::goes_on) {
+            jumps_ |= step.ways & ~Flow::goes_on;
+            last_ = {};
+            causes_.push_back(interpreter_.jump_cause_);
+            interpreter_.journal.begin_branch(causes_.back());
+        }
+        return step.may(Flow::goes_on);
+    }
+
+    Flow finish() {
+        for (bool alive = last_.ways != 0; !causes_.empty(); causes_.pop_back(), alive = true) {
+            const Journal::Changes changes = interpreter_.journal.end_branch();
+            if (alive) interpreter_.journal.merge(changes, {}, causes_.back());
+            interpreter_.jump_cause_ = causes_.back();
+        }
+        return {last_.ways | jumps_};
+    }
+
+private:
+    Interpreter& interpreter_;
+    std::vector<std::string> causes_;
+    unsigned jumps_ = 0;
+    Flow last_;
+};
+
+Interpreter::Flow Interpreter::run_range(const Script& script, std::size_t begin, std::size_t end) {
+    const Nesting nesting(*this, Nesting::Kind::block);
+    Sequence sequence(*this);
+    for (std::size_t index = begin; index < end && sequence.add(run_command(script, index)); ++index)
+        index = end_of_chain(script, index);
+    return sequence.finish();
+}
+
 Interpreter::Flow Interpreter::run_if(const Script& script, std::size_t index) {
     const auto [known, is_new] = version_tests_.try_emplace(&script.commands[index]);
     if (is_new) known->second = classify_version_test(script, index);
@@ -121,7 +155,7 @@ Interpreter::Flow Interpreter::run_branches(const Script& script, std::size_t in
         const Command& test = script.commands[index];
         if (test.name == "endif") return {};
         if (test.name == "else") return run_body(script, index);
-        const Verdict verdict = evaluate_condition(*this, macro_arguments_.get(), test);
+        const Verdict verdict = evaluate_condition(*this, test);
         if (verdict.truth != Truth::unknown) observe_decision(*this, script, index, verdict.truth == Truth::yes);
         if (verdict.truth == Truth::yes) return run_body(script, index);
         if (verdict.truth == Truth::no) continue;
@@ -167,7 +201,7 @@ Interpreter::Flow Interpreter::run_while(const Script& script, std::size_t index
     for (std::size_t round = 0; flow.ways == Flow::goes_on; ++round) {
         budget.move_to(script.commands[index].span);
         budget.begin_round(round);
-        verdict = evaluate_condition(*this, macro_arguments_.get(), script.commands[index]);
+        verdict = evaluate_condition(*this, script.commands[index]);
         if (verdict.truth == Truth::no) return {};
         if (verdict.truth == Truth::unknown) break;
         flow = run_round();
@@ -200,13 +234,6 @@ Interpreter::Flow Interpreter::run_block(const Script& script, std::size_t index
     variables.enter(outer);
     if (!keywords.has("SCOPE_FOR") || call.has("POLICIES")) policies = outer_policies;
     return flow;
-}
-
-Interpreter::Flow Interpreter::run_return(const Call& call) {
-    if (call[0] == "PROPAGATE")
-        for (const Text& name : call.from(1))
-            propagated_.push_back(name.str());
-    return {Flow::returns};
 }
 
 } // namespace cudagen::cmake

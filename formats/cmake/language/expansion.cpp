@@ -2,6 +2,7 @@
 
 #include "formats/cmake/language/interpreter.h"
 #include "formats/cmake/values/partial.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/text/character_set.h"
 
@@ -89,7 +90,7 @@ private:
         if (!is_known(name)) add(value, unknown_like(computed), reference);
         else if (kind == "ENV{") add(value, variables.environment_text(name), reference);
         else if (kind == "CACHE{") add(value, variables.cache.text(name), reference);
-        else if (const Text* argument = plain ? macro_argument(name) : nullptr)
+        else if (const Text* argument = plain && macro_ != nullptr ? value_at(*macro_, name) : nullptr)
             add_argument(value, *argument, reference);
         else if (name == "CMAKE_CURRENT_LIST_LINE") value.append(line_number(), reference);
         else add(value, variables.text(name), reference);
@@ -97,12 +98,6 @@ private:
 
     [[nodiscard]] std::string line_number() const {
         return std::to_string(origin_.span.file->position(origin_.span.begin).line);
-    }
-
-    [[nodiscard]] const Text* macro_argument(std::string_view name) const {
-        if (macro_ == nullptr) return nullptr;
-        const auto found = macro_->find(name);
-        return found != macro_->end() ? &found->second : nullptr;
     }
 
     /// CMake pastes a macro's argument into the text, so what it holds is evaluated once more.
@@ -127,16 +122,15 @@ private:
     std::size_t at_ = 0;
 };
 
-Text value_of_argument(Interpreter& interpreter, const MacroArguments* macro, const Command& command,
-                       const Argument& argument) {
+Text value_of_argument(Interpreter& interpreter, const Command& command, const Argument& argument) {
     const Origin origin{argument.span, command.span};
     if (argument.kind == Argument::Kind::bracket && !argument.literal)
         return {replace_all(argument.text, "\r\n", "\n"), origin};
-    if (!argument.literal) return Expander(interpreter, macro, origin, argument.text).run();
+    if (!argument.literal) return Expander(interpreter, interpreter.macro_arguments(), origin, argument.text).run();
     auto& [remembered, value] =
         interpreter.literals[(std::hash<const void*>()(&argument) / sizeof(Argument)) % interpreter.literals.size()];
     if (std::exchange(remembered, &argument) != &argument)
-        value = Expander(interpreter, macro, origin, argument.text).whole();
+        value = Expander(interpreter, nullptr, origin, argument.text).whole();
     return value;
 }
 
@@ -153,10 +147,9 @@ bool is_joined_again(Interpreter& interpreter, const Command& command, const Tex
 
 } // namespace
 
-void expand_argument(Interpreter& interpreter, const MacroArguments* macro, const Command& command,
-                     const Argument& argument, Texts& values) {
+void expand_argument(Interpreter& interpreter, const Command& command, const Argument& argument, Texts& values) {
     interpreter.budget.spend_bytes(argument.text.size());
-    Text value = value_of_argument(interpreter, macro, command, argument);
+    Text value = value_of_argument(interpreter, command, argument);
     if (argument.kind == Argument::Kind::unquoted && value.str().find(';') != std::string::npos &&
         !is_joined_again(interpreter, command, values, value)) {
         interpreter.budget.spend_on_list(value);

@@ -2,20 +2,15 @@
 
 #include "formats/cmake/syntax/script.h"
 #include "formats/cmake/values/lists.h"
-#include "model/evaluation/table.h"
 
 namespace cudagen::cmake {
 
 class Interpreter;
 struct Call;
 
-/// A macro's arguments are no variables: they replace `${NAME}` in its body and nowhere else.
-using MacroArguments = NameMap<Text>;
-
 /// Resolves the escapes and references of an argument, and adds what it comes to: one value if it is quoted, and
-/// otherwise the entries of a list. `macro` may be null.
-void expand_argument(Interpreter& interpreter, const MacroArguments* macro, const Command& command,
-                     const Argument& argument, Texts& values);
+/// otherwise the entries of a list.
+void expand_argument(Interpreter& interpreter, const Command& command, const Argument& argument, Texts& values);
 
 /// Replaces `@NAME@` and `${NAME}` as `configure_file` does, with the @ONLY and ESCAPE_QUOTES of `call`.
 Text configure_text(Interpreter& interpreter, const Text& text, const Call& call);

@@ -1,6 +1,6 @@
 #include "formats/cmake/language/interpreter.h"
 
-#include "formats/cmake/language/flow.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 
@@ -42,26 +42,6 @@ Interpreter::Nesting::Nesting(Interpreter& interpreter, Kind kind)
     ++level_;
 }
 
-bool Interpreter::Sequence::add(Flow step) {
-    last_ = step;
-    if (step.may(Flow::goes_on) && step.ways != Flow::goes_on) {
-        jumps_ |= step.ways & ~Flow::goes_on;
-        last_ = {};
-        causes_.push_back(interpreter_.jump_cause_);
-        interpreter_.journal.begin_branch(causes_.back());
-    }
-    return step.may(Flow::goes_on);
-}
-
-Interpreter::Flow Interpreter::Sequence::finish() {
-    for (bool alive = last_.ways != 0; !causes_.empty(); causes_.pop_back(), alive = true) {
-        const Journal::Changes changes = interpreter_.journal.end_branch();
-        if (alive) interpreter_.journal.merge(changes, {}, causes_.back());
-        interpreter_.jump_cause_ = causes_.back();
-    }
-    return {last_.ways | jumps_};
-}
-
 Interpreter::Interpreter(const Setup& start, FileCache& file_cache, ScriptCache& scripts, const CommandTable& commands,
                          Handler unknown_command)
     : setup(start), files(file_cache, start, build.written_files), scripts_(scripts), commands_(commands),
@@ -92,9 +72,8 @@ void Interpreter::run_directory(const SourceFile& lists, const std::string& bina
         variables.set_in_parent(name, variables.scope().find(name));
     for (; !folder.deferred.empty(); folder.deferred.pop_front()) {
         const Call& deferred = folder.deferred.front();
-        const auto arguments = deferred.from(1);
-        budget.spend(arguments.size() + 1);
-        run_call(to_lower(deferred[0]), {deferred.command, {arguments.begin(), arguments.end()}});
+        budget.spend(deferred.from(1).size() + 1);
+        run_call(to_lower(deferred[0]), {deferred.command, copy_of(deferred.from(1))});
     }
     freeze_build_variables(folder.variables);
     folder.variables.orphan();
@@ -146,15 +125,6 @@ void Interpreter::run_generated(const Text& code, const Call& call) {
     macro_arguments_ = outer_arguments;
 }
 
-Interpreter::Flow Interpreter::run_range(const Script& script, std::size_t begin, std::size_t end) {
-    const Nesting nesting(*this, Nesting::Kind::block);
-    Sequence sequence(*this);
-    for (std::size_t index = begin; index < end && sequence.add(run_command(script, index)); ++index)
-        while (script.commands[index].partner != 0)
-            index = script.commands[index].partner;
-    return sequence.finish();
-}
-
 Interpreter::Flow Interpreter::run_body(const Script& script, std::size_t header) {
     budget.spend(1);
     return run_range(script, header + 1, script.commands[header].partner);
@@ -164,7 +134,7 @@ Call Interpreter::evaluate_arguments(const Command& command) {
     Call call{command, {}};
     call.arguments.reserve(command.arguments.size());
     for (const Argument& argument : command.arguments)
-        expand_argument(*this, macro_arguments_.get(), command, argument, call.arguments);
+        expand_argument(*this, command, argument, call.arguments);
     return call;
 }
 
@@ -176,13 +146,17 @@ template <class MakeCall> Interpreter::Flow Interpreter::run_named(const std::st
     interruption_ = Flow::goes_on;
     if (built_in != commands_.end()) {
         if (built_in->second != nullptr) built_in->second(*this, make_call());
-        return {std::exchange(interruption_, Flow::goes_on)};
+        return take_interruption();
     }
-    if (name == "return") return run_return(make_call());
+    if (name == "return") {
+        if (const Call call = make_call(); call[0] == "PROPAGATE")
+            append_all(propagated_, transformed(call.from(1), &Text::str));
+        return {Flow::returns};
+    }
     if (name == "break") return {Flow::breaks};
     if (name == "continue") return {Flow::continues};
     unknown_command_(*this, make_call());
-    return {std::exchange(interruption_, Flow::goes_on)};
+    return take_interruption();
 }
 
 Interpreter::Flow Interpreter::run_call(const std::string& name, const Call& call) {
@@ -226,7 +200,7 @@ Interpreter::Flow Interpreter::fork(std::string_view cause, const std::function<
     const Journal::Changes second_changes = journal.end_branch();
     if (first.ways == 0 && second.ways == 0) {
         fail(where, "every branch ends in an error");
-        return {std::exchange(interruption_, Flow::goes_on)};
+        return take_interruption();
     }
     if (first.ways == 0 || second.ways == 0) {
         Journal::apply(first.ways == 0 ? second_changes : first_changes);
@@ -241,7 +215,7 @@ void Interpreter::perhaps(std::string_view cause, const std::function<void()>& a
     if (cause.empty()) return action();
     const auto run_action = [&] {
         action();
-        return Flow{std::exchange(interruption_, Flow::goes_on)};
+        return take_interruption();
     };
     finish(fork(cause, run_action, [] { return Flow{}; }));
 }
@@ -255,6 +229,12 @@ void Interpreter::note_missing(const std::string& path, const std::string& name)
     const std::string submodule = files.absent_submodule(path);
     if (submodule.empty()) missing_files.push_back(name);
     else add_unique(absent_submodules, submodule);
+}
+
+const Text& Interpreter::list_named(const Text& name) {
+    const Text& list = name.known() ? variables.text(name.str()) : name;
+    budget.spend_on_list(list);
+    return list;
 }
 
 const Regex* Interpreter::regex(const std::string& pattern) {

@@ -2,19 +2,20 @@
 
 #include "formats/cmake/facts.h"
 #include "formats/cmake/language/build.h"
-#include "formats/cmake/language/condition.h"
 #include "formats/cmake/language/expansion.h"
 #include "formats/cmake/language/project_files.h"
 #include "formats/cmake/language/variables.h"
 #include "formats/cmake/values/partial.h"
 #include "model/evaluation/regex.h"
+#include "support/files/paths.h"
 
 #include <array>
 #include <functional>
 
 namespace cudagen::cmake {
 
-class Interpreter;
+/// A macro's arguments are no variables: they replace `${NAME}` in its body and nowhere else.
+using MacroArguments = NameMap<Text>;
 
 using Handler = void (*)(Interpreter&, const Call&);
 /// A command with a null handler has no effect, so its arguments are not evaluated.
@@ -26,11 +27,21 @@ struct FatalMessage {
     std::string text;
 };
 
+/// What a run tells about a project, besides its build.
+struct Observations {
+    Facts facts;
+    std::vector<FatalMessage> fatal_messages;
+    /// Switches that were found off, and may stand between the defaults and the CUDA code.
+    std::vector<std::string> cuda_switches;
+    /// Options that are on and choose a back end other than CUDA.
+    std::vector<std::string> other_back_ends;
+};
+
 /// Runs CMake code for one configuration. It has the control flow; all other commands come from a table.
 ///
 /// Where a condition is unknown, both sides run and their effects are merged. A side that ends in a fatal error is
 /// dropped, since a build that gets any further has not taken it.
-class Interpreter {
+class Interpreter : public Observations {
 public:
     /// `unknown_command` is called for a command that neither the table nor the project defines.
     Interpreter(const Setup& start, FileCache& file_cache, ScriptCache& scripts, const CommandTable& commands,
@@ -46,14 +57,8 @@ public:
     /// For `cmake_policy(PUSH)`.
     std::vector<Policies> saved_policies;
 
-    Facts facts;
     /// Those in `facts.features`.
     std::unordered_set<std::string> used_features;
-    std::vector<FatalMessage> fatal_messages;
-    /// Switches that were found off, and may stand between the defaults and the CUDA code.
-    std::vector<std::string> cuda_switches;
-    /// Options that are on and choose a back end other than CUDA.
-    std::vector<std::string> other_back_ends;
     /// The files that were named but could not be read, other than those in `absent_submodules`.
     std::vector<std::string> missing_files;
     std::vector<std::string> absent_submodules;
@@ -87,6 +92,13 @@ public:
     void note_missing(const std::string& path, const std::string& name);
 
     [[nodiscard]] Directory& directory() const { return *directory_; }
+    /// These two start from the current source folder.
+    [[nodiscard]] std::string resolve(std::string_view path) const { return paths::resolve(directory_->source, path); }
+    [[nodiscard]] Text absolute(const Text& path) const { return absolute_path(directory_->source, path); }
+    /// The value of a variable that is about to be split; `name` itself if that is not known.
+    const Text& list_named(const Text& name);
+    /// Null outside a macro.
+    [[nodiscard]] const MacroArguments* macro_arguments() const { return macro_arguments_.get(); }
     /// Whether a test of CMake's own version stands around or before the current command.
     [[nodiscard]] bool is_version_guarded() const { return version_guards_ > 0; }
     /// Null for a pattern that is unknown or that CMake refuses.
@@ -117,7 +129,19 @@ private:
         std::vector<std::size_t> running;
     };
 
-    class Nesting;
+    /// One level of recursion. Throws an InputError past the limit.
+    class Nesting {
+    public:
+        enum class Kind { call, block };
+
+        Nesting(Interpreter& interpreter, Kind kind);
+        Nesting(const Nesting&) = delete;
+        Nesting& operator=(const Nesting&) = delete;
+        ~Nesting() { --level_; }
+
+    private:
+        int& level_;
+    };
     class Sequence;
 
     Flow run_script(const ScriptFile& file, bool own_policy_scope);
@@ -130,6 +154,7 @@ private:
     Flow fork(std::string_view cause, const std::function<Flow()>& one, const std::function<Flow()>& other);
     /// Passes on how nested code ended to the command that ran it.
     void finish(Flow flow) { interruption_ = flow.ways; }
+    Flow take_interruption() { return {std::exchange(interruption_, Flow::goes_on)}; }
     Call evaluate_arguments(const Command& command);
 
     Flow run_if(const Script& script, std::size_t index);
@@ -137,7 +162,6 @@ private:
     Flow run_foreach(const Script& script, std::size_t index);
     Flow run_while(const Script& script, std::size_t index);
     Flow run_block(const Script& script, std::size_t index);
-    Flow run_return(const Call& call);
 
     void define_routine(const Script& script, std::size_t index);
     Flow call_candidates(std::span<Routine* const> candidates, const Call& call);

@@ -81,10 +81,4 @@ void observe_feature(Interpreter& interpreter, std::string feature, const Origin
         interpreter.facts.features.push_back({std::move(feature), origin});
 }
 
-void finish_observations(Interpreter& interpreter) {
-    for (const ScriptFile* file : interpreter.variables.scripts())
-        interpreter.facts.scripts.push_back(file->source);
-    interpreter.facts.has_unread_code = !interpreter.variables.exposure().empty();
-}
-
 } // namespace cudagen::cmake

@@ -18,7 +18,4 @@ void observe_ignored_cache_default(Interpreter& interpreter, const Call& call);
 void observe_setting(Interpreter& interpreter, const Text& name, std::span<const Text> values);
 void observe_feature(Interpreter& interpreter, std::string feature, const Origin& origin);
 
-/// Adds what only the whole project shows. Call once it has run.
-void finish_observations(Interpreter& interpreter);
-
 } // namespace cudagen::cmake

@@ -1,16 +1,14 @@
 // Functions and macros.
-#include "formats/cmake/language/flow.h"
+#include "formats/cmake/language/interpreter.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
-
-#include <algorithm>
 
 namespace cudagen::cmake {
 namespace {
 
 /// Gives `bind` the parameters, ARGC, ARGV, ARGN and each ARGVn of a call.
 template <class Bind> void bind_arguments(const std::vector<std::string>& parameters, const Call& call, Bind bind) {
-    const Text* unknown = call.first_unknown();
-    bind("ARGC", unknown != nullptr ? call.unknown_result() : call.result(std::to_string(call.size())));
+    bind("ARGC", call.known() ? call.result(std::to_string(call.size())) : call.unknown_result());
     bind("ARGV", join_list(call.arguments));
     bind("ARGN", join_list(call.from(parameters.size())));
     for (std::size_t i = 0; i < call.size(); ++i)
@@ -24,10 +22,9 @@ template <class Bind> void bind_arguments(const std::vector<std::string>& parame
 
 void Interpreter::define_routine(const Script& script, std::size_t index) {
     const Call call = evaluate_arguments(script.commands[index]);
-    Routine& routine = routines_.emplace_back(Routine{&script, index, {}, policies, macro_arguments_, {}});
+    Routine& routine = routines_.emplace_back(
+        Routine{&script, index, transformed(call.from(1), &Text::str), policies, macro_arguments_, {}});
     budget.spend(4);
-    for (const Text& parameter : call.from(1))
-        routine.parameters.push_back(parameter.str());
     const std::string name = to_lower(call[0]);
     const auto replaced = routine_names_.find(name);
     if (replaced.exists == Truth::yes) routine_names_.add("_" + name, replaced.candidates.front());

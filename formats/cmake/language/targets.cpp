@@ -20,8 +20,7 @@ void inherit_properties(Interpreter& interpreter, DeclaredTarget& target) {
         target.properties.copy(name, target.directory->properties, name);
     target.properties.copy("INTERFACE_LINK_LIBRARIES", target.directory->properties, "LINK_LIBRARIES");
     if (target.kind == TargetKind::shared_library)
-        target.properties.set("POSITION_INDEPENDENT_CODE",
-                              Text("ON", Origin::build_default_at(target.origin.statement)));
+        target.properties.set("POSITION_INDEPENDENT_CODE", Text("ON", target.default_origin()));
 }
 
 } // namespace
@@ -63,7 +62,7 @@ Truth target_exists(const Interpreter& interpreter, std::string_view name) {
     if (declared != Truth::no) return declared;
     const Variables& variables = interpreter.variables;
     if (constexpr std::string_view prefix = "CUDA::"; name.starts_with(prefix))
-        if (const Value* found = interpreter.build.properties.find(toolkit_targets_property))
+        if (const Value* found = interpreter.build.properties.find(hidden::toolkit_targets))
             return both(is_set(found), toolkit_has_target(interpreter, name.substr(prefix.size())));
     // `if(NOT TARGET x)` mostly guards the project's own definition of x, which is then the one to check.
     const auto declares = [&](const ScriptFile* file) { return file->targets.contains(name); };
@@ -74,7 +73,7 @@ Truth target_exists(const Interpreter& interpreter, std::string_view name) {
 
 void change_target(Interpreter& interpreter, const Text& name, const std::function<void(DeclaredTarget&)>& change) {
     const Item item = item_of(name);
-    std::vector<DeclaredTarget*> targets = interpreter.build.target_names.find(item.text.str()).candidates;
+    std::vector<DeclaredTarget*> targets = interpreter.build.targets_named(item.text.str());
     const bool is_anonymous = targets.empty() && !item.text.known();
     if (is_anonymous) targets = interpreter.directory().targets;
     if (targets.empty()) return;

@@ -5,9 +5,6 @@
 /// Declaring targets and finding them again.
 namespace cudagen::cmake {
 
-/// A global property, set once `find_package(CUDAToolkit)` has made the `CUDA::` targets.
-inline constexpr std::string_view toolkit_targets_property = "<CUDAToolkit>";
-
 /// Starts with the properties that it takes from the current folder and variables.
 DeclaredTarget& declare_target(Interpreter& interpreter, const Call& call, TargetKind kind, bool imported = false);
 

@@ -16,6 +16,11 @@ bool looks_like_package_result(std::string_view name) {
 
 } // namespace
 
+std::string_view name_inside(std::string_view word, std::string_view opening) {
+    if (!word.starts_with(opening) || !word.ends_with('}')) return {};
+    return word.substr(opening.size(), word.size() - opening.size() - 1);
+}
+
 bool Variables::may_be_set_elsewhere(std::string_view name) const {
     if (name.empty() || is_digit(name.front()) || name.starts_with("CMAKE_") || name.starts_with("ARGV")) return false;
     if (!std::ranges::all_of(name, is_word_char)) return false;

@@ -6,6 +6,9 @@
 
 namespace cudagen::cmake {
 
+/// The NAME of `ENV{NAME}` or `CACHE{NAME}`; empty for anything else.
+std::string_view name_inside(std::string_view word, std::string_view opening);
+
 /// The scopes, the cache and the environment, and the judgement of whether a name that is not set is empty or
 /// unknown.
 class Variables {

@@ -3,6 +3,7 @@
 #include "formats/cmake/modules/modules.h"
 #include "formats/cmake/modules/toolkit_layout.h"
 #include "formats/cmake/values/partial.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "toolkit/toolkit_path.h"
 
@@ -17,8 +18,11 @@ struct WrapArguments {
     /// STATIC, SHARED and the like.
     Texts target_options;
     Text nvcc_options;
+    /// In upper case.
+    std::string build_type;
 
-    WrapArguments(std::span<const Text> arguments, const std::string& build_type) {
+    WrapArguments(Variables& variables, std::span<const Text> arguments)
+        : build_type(to_upper(variables.str("CMAKE_BUILD_TYPE"))) {
         bool in_options = false;
         bool applies = true;
         for (const Text& argument : arguments) {
@@ -34,15 +38,11 @@ struct WrapArguments {
     }
 };
 
-std::string build_type_suffix(Interpreter& interpreter) {
-    return to_upper(interpreter.variables.str("CMAKE_BUILD_TYPE"));
-}
-
 /// What the variables say at this moment; later changes do not reach the command.
 WrappedSource current_settings(Interpreter& interpreter, const Call& call, const WrapArguments& arguments,
                                const std::string& target) {
     Variables& variables = interpreter.variables;
-    const std::string suffix = "_" + build_type_suffix(interpreter);
+    const std::string suffix = "_" + arguments.build_type;
     WrappedSource settings{.target = target, .flags = variables.text("CUDA_NVCC_FLAGS")};
     append_entry(settings.flags, variables.scope().text("CUDA_NVCC_FLAGS" + suffix));
     append_entry(settings.flags, arguments.nvcc_options);
@@ -57,8 +57,7 @@ WrappedSource current_settings(Interpreter& interpreter, const Call& call, const
             join_list(Texts{variables.text("CMAKE_CXX_FLAGS"), variables.text("CMAKE_CXX_FLAGS" + suffix)}, " ");
     const bool shared = call.has("SHARED") || call.has("MODULE") ||
                         (!call.has("STATIC") && truth_of(variables.str("BUILD_SHARED_LIBS")) == Truth::yes);
-    if (shared && !interpreter.setup.is_windows())
-        settings.host_flags.append(" -fPIC", Origin::build_default_at(call.command.span));
+    if (shared && !interpreter.setup.is_windows()) settings.host_flags.append(" -fPIC", call.default_origin());
     settings.include_folders = variables.scope().text("CUDA_NVCC_INCLUDE_DIRS_USER");
     if (target.empty()) {
         append_entry(settings.include_folders, interpreter.directory().properties.text("INCLUDE_DIRECTORIES"));
@@ -87,7 +86,7 @@ Texts wrap_sources(Interpreter& interpreter, const Call& call, const WrapArgumen
                         readable(paths::filename(path.str())), kind == "obj" ? "o" : kind);
         WrappedSource& wrapped = interpreter.build.wrapped_sources[output] = settings;
         wrapped.path = path;
-        if (kind != "obj") append_entry(wrapped.flags, Text("-" + kind, Origin::build_default_at(call.command.span)));
+        if (kind != "obj") append_entry(wrapped.flags, Text("-" + kind, call.default_origin()));
         interpreter.budget.spend_bytes(wrapped.flags.footprint() + wrapped.host_flags.footprint() +
                                        wrapped.include_folders.footprint() + wrapped.defines.footprint());
         interpreter.build.custom_inputs.insert(path.str());
@@ -103,19 +102,18 @@ void link_variable(Interpreter& interpreter, const Call& call, std::string_view 
     split_list_into(link.arguments, interpreter.variables.scope().text("CUDA_LINK_LIBRARIES_KEYWORD"));
     if (link.size() > 1) interpreter.facts.find_cuda_links_with_keyword = true;
     for (const Text& library : split_list(interpreter.variables.text(variable)))
-        link.arguments.push_back(
-            library.origin().is_written() ? library : Text(library.str(), Origin::build_default_at(call.command.span)));
+        link.arguments.push_back(library.origin().is_written() ? library : Text(library.str(), call.default_origin()));
     interpreter.invoke("_target_link_libraries", link);
 }
 
 void add_cuda_target(Interpreter& interpreter, const Call& call, const std::string& command) {
-    const WrapArguments arguments(call.from(1), build_type_suffix(interpreter));
-    const Origin origin = Origin::build_default_at(call.command.span);
-    interpreter.invoke("_include_directories", {call.command, {Text(toolkit_folder("include"), origin)}});
+    const WrapArguments arguments(interpreter.variables, call.from(1));
+    interpreter.invoke("_include_directories",
+                       {call.command, {Text(toolkit_folder("include"), call.default_origin())}});
     Call add{call.command, {call.text(0)}};
-    for (const Texts& part :
-         {arguments.target_options, wrap_sources(interpreter, call, arguments, call[0], "OBJ"), arguments.sources})
-        add.arguments.insert(add.arguments.end(), part.begin(), part.end());
+    append_all(add.arguments, arguments.target_options);
+    append_all(add.arguments, wrap_sources(interpreter, call, arguments, call[0], "OBJ"));
+    append_all(add.arguments, arguments.sources);
     interpreter.invoke(command, add);
     link_variable(interpreter, call, "CUDA_LIBRARIES");
     const Text separable = interpreter.variables.scope().text("CUDA_SEPARABLE_COMPILATION");
@@ -126,12 +124,12 @@ void add_cuda_target(Interpreter& interpreter, const Call& call, const std::stri
 }
 
 void compile_to(Interpreter& interpreter, const Call& call, const std::string& format) {
-    const WrapArguments arguments(call.from(1), build_type_suffix(interpreter));
+    const WrapArguments arguments(interpreter.variables, call.from(1));
     interpreter.variables.set(call[0], join_list(wrap_sources(interpreter, call, arguments, "", format)));
 }
 
 void run_wrap_sources(Interpreter& interpreter, const Call& call) {
-    const WrapArguments arguments(call.from(3), build_type_suffix(interpreter));
+    const WrapArguments arguments(interpreter.variables, call.from(3));
     interpreter.variables.set(
         call[2], join_list(wrap_sources(interpreter, call, arguments, call.has("PHONY") ? "" : call[0], call[1])));
 }
@@ -147,23 +145,18 @@ void run_cuda_include_directories(Interpreter& interpreter, const Call& call) {
 void load_find_cuda(Interpreter& interpreter, const Call& call) {
     Variables& variables = interpreter.variables;
     settle_toolkit(interpreter, call.command.span);
-    define_library_variables(interpreter);
+    define_toolkit_variables(interpreter, "CUDA");
     const Version version = interpreter.build.toolkit.version;
     variables.define("CUDA_FOUND", "TRUE");
     variables.define("CUDA_VERSION", version.without_patch().str());
     variables.define("CUDA_VERSION_STRING", version.without_patch().str());
-    variables.define("CUDA_VERSION_MAJOR", std::to_string(version.major));
-    variables.define("CUDA_VERSION_MINOR", std::to_string(version.minor));
     variables.define("CUDA_HAS_FP16", version >= Version{7, 5} ? "TRUE" : "FALSE");
-    variables.define("CUDA_INCLUDE_DIRS", toolkit_folder("include"));
     variables.define("CUDA_TOOLKIT_INCLUDE", toolkit_folder("include"));
     variables.define("CUDA_TOOLKIT_TARGET_DIR", toolkit_root());
-    variables.define("CUDA_NVCC_EXECUTABLE", nvcc_file(interpreter));
-    for (const auto& [name, library] : {std::pair{"CUDA_CUDART_LIBRARY", "cudart"},
-                                        {"CUDA_CUDA_LIBRARY", "cuda"},
-                                        {"CUDA_CUBLAS_LIBRARIES", "cublas"},
-                                        {"CUDA_CUFFT_LIBRARIES", "cufft"}})
-        variables.define(name, toolkit_library_file(interpreter, library));
+    variables.define("CUDA_CUDART_LIBRARY", toolkit_library_file(interpreter, "cudart"));
+    variables.define("CUDA_CUDA_LIBRARY", toolkit_library_file(interpreter, "cuda"));
+    variables.define("CUDA_CUBLAS_LIBRARIES", toolkit_library_file(interpreter, "cublas"));
+    variables.define("CUDA_CUFFT_LIBRARIES", toolkit_library_file(interpreter, "cufft"));
     for (const auto& [name, value] : {std::pair<const char*, std::string>{"CUDA_TOOLKIT_ROOT_DIR", toolkit_root()},
                                       {"CUDA_PROPAGATE_HOST_FLAGS", "ON"},
                                       {"CUDA_SEPARABLE_COMPILATION", "OFF"},

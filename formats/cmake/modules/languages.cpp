@@ -3,6 +3,7 @@
 #include "formats/cmake/modules/modules.h"
 #include "formats/cmake/modules/toolkit_layout.h"
 #include "formats/cmake/values/partial.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "toolkit/host_compilers.h"
 #include "toolkit/toolkit_path.h"
@@ -23,6 +24,7 @@ void define_all(Variables& variables, std::string_view pairs) {
 
 void describe_target_system(Interpreter& interpreter) {
     Variables& variables = interpreter.variables;
+    if (variables.scope().find("CMAKE_SIZEOF_VOID_P") != nullptr) return;
     const bool windows = interpreter.setup.is_windows();
     define_all(
         variables,
@@ -194,7 +196,7 @@ void define_project_variables(Interpreter& interpreter, const Call& call, const 
     if (version.empty() && variables.scope().text("PROJECT_VERSION").empty()) return;
     define("_VERSION", version.str(), false);
     std::vector<std::string_view> parts = split(version.str(), '.');
-    parts.resize(4, version.known() ? "" : parts.front());
+    parts.resize(4);
     std::size_t index = 0;
     for (const char* part : {"_VERSION_MAJOR", "_VERSION_MINOR", "_VERSION_PATCH", "_VERSION_TWEAK"})
         define(part, version.known() ? parts[index++] : version.str(), false);
@@ -215,12 +217,10 @@ void run_project(Interpreter& interpreter, const Call& call) {
     if (interpreter.directory().parent == nullptr && !interpreter.facts.project)
         interpreter.facts.project = call.command.span;
     define_project_variables(interpreter, call, keywords.one("VERSION"));
-    if (interpreter.variables.scope().find("CMAKE_SIZEOF_VOID_P") == nullptr) describe_target_system(interpreter);
+    describe_target_system(interpreter);
     Texts languages;
     for (const auto& [keyword, values] : keywords.sections())
-        for (const Text& value :
-             keyword.empty() || keyword == "LANGUAGES" || values.empty() ? values : values.subspan(1))
-            languages.push_back(value);
+        append_all(languages, values.subspan(is_one_of(keyword, {"", "LANGUAGES"}) || values.empty() ? 0 : 1));
     if (languages.empty() && !keywords.has("LANGUAGES")) languages = {call.result("C"), call.result("CXX")};
     enable_languages(interpreter, languages, call.command.span);
 }
@@ -265,7 +265,7 @@ void enable_language(Interpreter& interpreter, const std::string& language, cons
     const std::string loaded = "CMAKE_" + language + "_COMPILER_LOADED";
     if (is_one_of(language, {"NONE", "OPTIONAL"}) || is_set(interpreter.variables.scope().find(loaded)) == Truth::yes)
         return;
-    if (interpreter.variables.scope().find("CMAKE_SIZEOF_VOID_P") == nullptr) describe_target_system(interpreter);
+    describe_target_system(interpreter);
     if (language == "CUDA") describe_cuda_compiler(interpreter, where);
     else if (language == "C" || language == "CXX") describe_host_compiler(interpreter, language);
     if (is_one_of(language, {"C", "CXX", "CUDA"})) set_default_flags(interpreter, language, where);

@@ -133,8 +133,7 @@ void run_handle_standard_args(Interpreter& interpreter, const Call& call) {
     Variables& variables = interpreter.variables;
     const Keywords keywords(call.from(1), {"REQUIRED_VARS", "VERSION_VAR", "FOUND_VAR", "FAIL_MESSAGE",
                                            "HANDLE_COMPONENTS", "CONFIG_MODE"});
-    const Texts needed =
-        keywords.has("REQUIRED_VARS") ? keywords.all("REQUIRED_VARS") : Texts(call.from(2).begin(), call.from(2).end());
+    const Texts needed = keywords.has("REQUIRED_VARS") ? keywords.all("REQUIRED_VARS") : copy_of(call.from(2));
     const auto is_there = [&](const Text& name) { return truth_of(variables.str(name.str())) == Truth::yes; };
     set_found(variables, call[0],
               is_true_constant(variables.scope().text(call[0] + "_FIND_REQUIRED").str()) ||
@@ -177,10 +176,8 @@ void run_add_python_module(Interpreter& interpreter, const Call& call) {
     const auto is_source = [](const Text& word) { return !word.known() || contains(word.str(), "."); };
     std::ranges::copy_if(call.from(1), std::back_inserter(add.arguments), is_source);
     interpreter.invoke("_add_library", add);
-    interpreter.invoke(
-        "_target_link_libraries",
-        {call.command,
-         {call.text(0), call.result("PRIVATE"), Text("Python::Module", Origin::build_default_at(call.command.span))}});
+    const Text python("Python::Module", call.default_origin());
+    interpreter.invoke("_target_link_libraries", {call.command, {call.text(0), call.result("PRIVATE"), python}});
 }
 
 } // namespace
@@ -203,21 +200,16 @@ void load_cuda_toolkit_package(Interpreter& interpreter, const Call& call) {
     observe_feature(interpreter, "find_package(CUDAToolkit)",
                     find_module(interpreter, "FindCUDAToolkit") == nullptr ? call.origin() : Origin{});
     if (!interpreter.facts.cuda_toolkit_package) interpreter.facts.cuda_toolkit_package = call.command.span;
-    const Version version = interpreter.build.toolkit.version;
     set_found(variables, "CUDAToolkit", true);
     variables.define("CUDAToolkit_VERSION", full_toolkit_version(interpreter));
-    variables.define("CUDAToolkit_VERSION_MAJOR", std::to_string(version.major));
-    variables.define("CUDAToolkit_VERSION_MINOR", std::to_string(version.minor));
-    variables.define("CUDAToolkit_INCLUDE_DIRS", toolkit_folder("include"));
     variables.define("CUDAToolkit_BIN_DIR", toolkit_folder("bin"));
     variables.define("CUDAToolkit_LIBRARY_DIR", toolkit_library_folder(interpreter.setup));
     variables.set_cache_default("CUDA_CUDART", Text(toolkit_library_file(interpreter, "cudart"), {}));
-    variables.define("CUDAToolkit_NVCC_EXECUTABLE", nvcc_file(interpreter));
     for (const char* name : {"CUDAToolkit_LIBRARY_ROOT", "CUDAToolkit_TARGET_DIR", "CUDAToolkit_ROOT_DIR"})
         variables.define(name, toolkit_root());
     variables.set("CUDAToolkit_VERSION_PATCH", Text::unknown("CUDAToolkit_VERSION_PATCH", {}));
-    define_library_variables(interpreter);
-    interpreter.build.properties.set(toolkit_targets_property, Text());
+    define_toolkit_variables(interpreter, "CUDAToolkit");
+    interpreter.build.properties.set(hidden::toolkit_targets, Text());
     const bool is_global = call.has("GLOBAL") || variables.scope().find("CMAKE_FIND_PACKAGE_TARGETS_GLOBAL") != nullptr;
     (is_global ? interpreter.build.directories.front() : interpreter.directory())
         .properties.set(hidden::toolkit_package, Text());

@@ -1,5 +1,6 @@
 // FindCUDA's cuda_select_nvcc_arch_flags(). Its tables have not been extended since CUDA 11.1.
 #include "formats/cmake/modules/modules.h"
+#include "support/collections.h"
 
 #include <fmt/core.h>
 
@@ -56,7 +57,7 @@ bool is_module_number(std::string_view name) {
 
 bool is_refused(std::string_view name) {
     if (name.ends_with("+PTX")) name.remove_suffix(4);
-    return !is_module_number(name) && std::ranges::count(named_generations, name, &NamedGeneration::name) == 0;
+    return !is_module_number(name) && !has_item(named_generations, name, &NamedGeneration::name);
 }
 
 /// A project's or a package's own copy of the module may know more names.
@@ -64,13 +65,11 @@ void note_refused_names(Interpreter& interpreter, const Text& names) {
     const auto& packages = interpreter.variables.packages();
     if (!names.known() || is_one_of(names.str(), {"All", "Common", "Auto"}) || !interpreter.is_certain() ||
         interpreter.build.has_own_find_cuda || !interpreter.variables.exposure().empty() ||
-        std::ranges::any_of(packages, [](std::string_view name) { return is_one_of(name, {"Torch", "Caffe2"}); }))
+        has_item(packages, "Torch") || has_item(packages, "Caffe2"))
         return;
     for (const std::string_view name : split_words(names.str(), " \t;"))
         if (is_refused(name))
-            interpreter.facts.refused_architecture_names.push_back(
-                {std::string(name),
-                 names.substr(static_cast<std::size_t>(name.data() - names.str().data()), name.size()).origin()});
+            interpreter.facts.refused_architecture_names.push_back({std::string(name), part_of(names, name).origin()});
 }
 
 struct Selection {
@@ -81,8 +80,8 @@ struct Selection {
     bool add(std::string_view name) {
         const bool with_ptx = name.ends_with("+PTX");
         if (with_ptx) name.remove_suffix(4);
-        const auto generation = std::ranges::find(named_generations, name, &NamedGeneration::name);
-        const bool is_named = generation != named_generations.end();
+        const NamedGeneration* generation = first_with(named_generations, name, &NamedGeneration::name);
+        const bool is_named = generation != nullptr;
         if (!is_named && (name.empty() || !is_digit(name.front()) || !contains(name, "."))) return false;
         const std::string number = replace_all(name, ".", "");
         for (const std::string_view code : split_words(is_named ? generation->machine_code : number))

@@ -2,9 +2,8 @@
 #include "formats/cmake/commands/commands.h"
 #include "formats/cmake/language/condition.h"
 #include "formats/cmake/modules/modules.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
-
-#include <algorithm>
 
 namespace cudagen::cmake {
 namespace {
@@ -65,8 +64,7 @@ bool include_standard_module(Interpreter& interpreter, std::string_view name, co
     else if (name == "CTest") declare_option(interpreter, call.result("BUILD_TESTING"), "", call.result("ON"));
     else if (name == "FindCUDAToolkit") load_cuda_toolkit_package(interpreter, call);
     else if (name == "FindCUDA") load_find_cuda(interpreter, call);
-    else if (name.starts_with("FindCUDA/") || std::ranges::find(only_commands, name) != only_commands.end())
-        return true;
+    else if (name.starts_with("FindCUDA/") || has_item(only_commands, name)) return true;
     else if (name.starts_with("Find") && paths::extension(name).empty())
         interpreter.variables.expect_package(name.substr(4));
     else return name.starts_with("Check") && paths::extension(name).empty();

@@ -3,7 +3,6 @@
 #include "formats/cmake/language/targets.h"
 #include "toolkit/libraries.h"
 #include "toolkit/toolkit_path.h"
-#include "toolkit/toolkits.h"
 
 #include <fmt/core.h>
 
@@ -60,15 +59,20 @@ std::string toolkit_library_file(const Interpreter& interpreter, std::string_vie
     return fmt::format("{}/lib{}.{}", folder, name, is_static ? "a" : "so");
 }
 
-void define_library_variables(Interpreter& interpreter) {
-    Table& cache = interpreter.variables.cache;
+void define_toolkit_variables(Interpreter& interpreter, const std::string& prefix) {
+    Variables& variables = interpreter.variables;
+    variables.define(prefix + "_VERSION_MAJOR", std::to_string(interpreter.build.toolkit.version.major));
+    variables.define(prefix + "_VERSION_MINOR", std::to_string(interpreter.build.toolkit.version.minor));
+    variables.define(prefix + "_INCLUDE_DIRS", toolkit_folder("include"));
+    variables.define(prefix + "_NVCC_EXECUTABLE", nvcc_file(interpreter));
+    Table& cache = variables.cache;
     if (is_set(cache.find("CUDA_cudadevrt_LIBRARY")) == Truth::yes) return;
     for (const CudaLibrary& library : cuda_libraries()) {
         const std::string name = fmt::format("CUDA_{}_LIBRARY", library.name == "cuda" ? "cuda_driver" : library.name);
         const std::string file = toolkit_library_file(interpreter, library.name);
         if (is_set(cache.find(name)) != Truth::yes) cache.set(name, Text(file.empty() ? name + "-NOTFOUND" : file, {}));
     }
-    interpreter.variables.expect_prefix("CUDA");
+    variables.expect_prefix("CUDA");
 }
 
 } // namespace cudagen::cmake

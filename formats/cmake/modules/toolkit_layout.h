@@ -15,7 +15,7 @@ std::string toolkit_library_folder(const Setup& setup);
 std::string nvcc_file(const Interpreter& interpreter);
 /// Empty for a library that this toolkit certainly or possibly lacks.
 std::string toolkit_library_file(const Interpreter& interpreter, std::string_view name);
-/// Sets `CUDA_<name>_LIBRARY` for every library in the tables, as both find modules do.
-void define_library_variables(Interpreter& interpreter);
+/// Sets what both find modules set: some results under their `prefix`, and `CUDA_<name>_LIBRARY` for every library.
+void define_toolkit_variables(Interpreter& interpreter, const std::string& prefix);
 
 } // namespace cudagen::cmake

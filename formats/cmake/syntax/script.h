@@ -33,6 +33,11 @@ struct Command {
     std::uint32_t partner = 0;
     /// How many blocks surround it. `if`, `else` and `endif` stand outside their own block.
     int depth = 0;
+
+    /// The text of an argument; empty past the last.
+    [[nodiscard]] std::string_view word(std::size_t at) const {
+        return at < arguments.size() ? arguments[at].text : "";
+    }
 };
 
 /// The commands of a CMake file, in a flat list. It points into the file.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/cmake/syntax/queries.h"
+#include "support/collections.h"
 #include "support/once_map.h"
 
 #include <unordered_set>
@@ -19,8 +20,7 @@ struct ScriptFile {
     std::unordered_set<std::string_view> targets;
 
     explicit ScriptFile(const SourceFile& file);
-    /// Null if the script has no such command.
-    [[nodiscard]] const Command* first(std::string_view name) const;
+    [[nodiscard]] bool calls(std::string_view name) const { return has_item(script.commands, name, &Command::name); }
 };
 
 /// Parses each file once for all configurations. Thread-safe.

@@ -3,8 +3,6 @@
 #include "support/text/character_set.h"
 #include "support/text/strings.h"
 
-#include <algorithm>
-
 namespace cudagen::cmake {
 namespace {
 
@@ -57,21 +55,9 @@ bool is_plain_list(std::string_view list) {
            !contains(list, ";;");
 }
 
-Text join_list(std::span<const Text> entries, std::string_view separator) { return Text::join(entries, separator); }
-
 void append_entry(Text& list, const Text& entry) {
     if (!list.empty()) list.append(";", entry.origin_at(0));
     list += entry;
-}
-
-std::size_t end_of_common_words(std::string_view one, std::string_view other) {
-    const auto common = static_cast<std::size_t>(std::ranges::mismatch(one, other).in1 - one.begin());
-    std::size_t end = 0;
-    for (std::size_t at = 0; (at = one.find_first_not_of(blanks, at)) < common;) {
-        at = end_of_word(one, at, blanks);
-        if (at < common) end = at;
-    }
-    return end;
 }
 
 } // namespace cudagen::cmake

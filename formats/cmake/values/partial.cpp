@@ -1,15 +1,12 @@
 #include "formats/cmake/values/partial.h"
 
 #include "model/evaluation/merge.h"
-#include "support/text/strings.h"
 
 #include <algorithm>
 #include <optional>
 
 namespace cudagen::cmake {
 namespace {
-
-bool same_characters(const Text& a, const Text& b) { return a.str() == b.str(); }
 
 /// The usual merge, of a list with what it was before a branch added to it. It need not take the list apart.
 std::optional<Text> merge_appended(const Text& one, const Text& other, std::string_view cause) {
@@ -21,6 +18,17 @@ std::optional<Text> merge_appended(const Text& one, const Text& other, std::stri
     Text merged = one.substr(0, end);
     append_entry(merged, possible_entries(longer.substr(end + 1), cause));
     return merged;
+}
+
+/// The offset after the last word of the start that two command lines share.
+std::size_t end_of_common_words(std::string_view one, std::string_view other) {
+    const auto common = static_cast<std::size_t>(std::ranges::mismatch(one, other).in1 - one.begin());
+    std::size_t end = 0;
+    for (std::size_t at = 0; (at = one.find_first_not_of(blanks, at)) < common;) {
+        at = end_of_word(one, at, blanks);
+        if (at < common) end = at;
+    }
+    return end;
 }
 
 /// A loop may add to a long text in each round, so the start that both share counts as one word.
@@ -59,7 +67,7 @@ Text possible_entries(const Text& list, std::string_view cause) {
 }
 
 Text merge_values(const Text& one, const Text& other, std::string_view cause) {
-    if (same_characters(one, other)) return one;
+    if (one.str() == other.str()) return one;
     if (auto merged = merge_appended(one, other, cause)) return std::move(*merged);
     const Texts a = split_list(one);
     const Texts b = split_list(other);
@@ -68,7 +76,7 @@ Text merge_values(const Text& one, const Text& other, std::string_view cause) {
     const Texts words_a = words_after(one, common);
     const Texts words_b = words_after(other, common);
     if (common > 0 || words_a.size() != 1 || words_b.size() != 1) return merge_sequences(words_a, words_b, " ", cause);
-    if (same_characters(item_of(one).text, item_of(other).text)) return one.known() ? other : one;
+    if (item_of(one).text.str() == item_of(other).text.str()) return one.known() ? other : one;
     return Text::unknown(cause, one.origin());
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "formats/cmake/values/lists.h"
+#include "model/truth.h"
+#include "model/values.h"
 
 #include <functional>
 
@@ -14,6 +16,9 @@ struct Item {
     std::string doubt;
 
     [[nodiscard]] bool certain() const { return doubt.empty(); }
+    [[nodiscard]] Truth presence() const { return certain() ? Truth::yes : Truth::unknown; }
+    [[nodiscard]] Entry entry() const { return {text.str(), text.origin(), certain()}; }
+    [[nodiscard]] Item substr(std::size_t begin) const { return {text.substr(begin), doubt}; }
     /// The entry as it stands in a list.
     [[nodiscard]] Text marked() const { return certain() ? text : possible_entry(text, doubt); }
 };

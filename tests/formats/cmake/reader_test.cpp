@@ -1,5 +1,4 @@
 // What real CMake cannot vouch for: unknown values, Windows, origins, limits and the choice of what to evaluate.
-#include "formats/cmake/facts.h"
 #include "model/text.h"
 #include "support/error.h"
 #include "support/text/source_file.h"
@@ -178,8 +177,7 @@ TEST(CMakeReader, SwitchesCudaOnUnlessToldOtherwise) {
                                 "option(A_CUDA_DEBUG \"\" OFF)\noption(A_USE_CUDA \"\" OFF)\n"
                                 "if(A_USE_CUDA)\nenable_language(CUDA)\nadd_executable(app kernel.cu)\nendif()\n";
     ExampleTree tree(project);
-    EXPECT_EQ(cmake::facts_of(first_configuration(tree))->switched_on, std::vector<std::string>{"A_USE_CUDA"});
-    EXPECT_TRUE(contains(tree.read().notices.at(0), "switched on A_USE_CUDA"));
+    EXPECT_TRUE(contains(tree.read().notices.at(0), "switched on A_USE_CUDA to reach"));
     ExampleTree declined("args: -D A_USE_CUDA=OFF\n" + project);
     EXPECT_FALSE(first_configuration(declined).uses_cuda);
 }
