@@ -124,7 +124,9 @@ private:
         if (role == Operator::test) return {2, test(rest[0].text.str(), rest[1].as_text())};
         if (role == Operator::negation) return {2, negation(value_of(rest[1]))};
         if (role == Operator::comparison) return {3, compare(rest[0], rest[1].text.str(), rest[2])};
-        return {3, (rest[1].is("AND") ? both : either)(value_of(rest[0]), value_of(rest[2]))};
+        // The operand that is read first gives the cause, and compilers differ in the order of a call's arguments.
+        const Truth right = value_of(rest[2]);
+        return {3, (rest[1].is("AND") ? both : either)(value_of(rest[0]), right)};
     }
 
     /// Applies the operators of one role at each position, again and again until nothing changes.

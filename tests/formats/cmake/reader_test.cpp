@@ -85,6 +85,12 @@ TEST(CMakeReader, CarriesUnknownValuesAlong) {
     }
 }
 
+TEST(CMakeReader, NamesTheSameOfTwoUnknownOperandsWithEveryCompiler) {
+    ExampleTree tree(project_with("find_package(Foo)\nfind_package(Bar)\nif(Foo_FOUND AND Bar_FOUND)" +
+                                  std::string(add_app) + "endif()\n"));
+    EXPECT_TRUE(contains(first_configuration(tree).unchecked.at(0).reason, "depending on Bar_FOUND"));
+}
+
 TEST(CMakeReader, KnowsArchitecturesAsFarAsTheyAreSettled) {
     const std::string off = "set(CMAKE_CUDA_ARCHITECTURES OFF)\n";
     for (const auto& [code, expected] : ReaderCases{
