@@ -3,6 +3,7 @@
 #include "model/text.h"
 #include "support/text/source_file.h"
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -37,6 +38,8 @@ struct Element {
     /// These two compare with case, and give null if there is none.
     [[nodiscard]] const Attribute* attribute(std::string_view wanted) const;
     [[nodiscard]] const Element* child(std::string_view wanted) const;
+    /// The children of the first child of that name, if there is one.
+    [[nodiscard]] std::span<const Element> children_of(std::string_view wanted) const;
     /// Empty if the attribute is absent.
     [[nodiscard]] std::string attribute_string(std::string_view wanted) const;
     /// The content with references resolved, CDATA unwrapped and comments dropped; line ends stay. Each part's
