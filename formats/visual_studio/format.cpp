@@ -1,14 +1,10 @@
 #include "formats/visual_studio/format.h"
 
 #include "formats/visual_studio/edit/editors.h"
-#include "formats/visual_studio/solution/reader.h"
+#include "formats/visual_studio/solution/catalog.h"
 #include "model/xml/document.h"
-#include "support/files/file_cache.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
-#include "toolkit/libraries.h"
-
-#include <algorithm>
 
 namespace cudagen {
 namespace {
@@ -18,28 +14,6 @@ FileRole visual_studio_role(std::string_view path) {
     if (is_one_of_ignoring_case(extension, {".vcxproj", ".vcproj", ".sln", ".slnx"})) return FileRole::project;
     return is_one_of_ignoring_case(extension, {".props", ".targets", ".vsprops", ".vcxitems"}) ? FileRole::part
                                                                                                : FileRole::none;
-}
-
-/// link.exe also searches the folder that it runs in, which matters only where a library lies there.
-void add_project_folder(Target& target, FileCache& files) {
-    const auto lies_there = [&](const Entry& library) {
-        const std::string name = library_name(library.text);
-        return (is_sdk_helper_library(name) || find_cuda_library(name) != nullptr) &&
-               !paths::is_absolute(library.text) &&
-               files.find_ignoring_case(paths::resolve(target.folder, library.text));
-    };
-    if (std::ranges::any_of(target.libraries.entries, lies_there))
-        target.library_folders.entries.push_back({target.folder, Origin::at(target.origin.span)});
-}
-
-void read_visual_studio_files(const std::vector<std::string>& paths, const ReadOptions& options, FileCache& files,
-                              Workspace& workspace) {
-    const std::size_t first = workspace.projects.size();
-    solution::read_projects(paths, options, files, workspace);
-    for (const auto& project : std::span(workspace.projects).subspan(first))
-        for (Configuration& configuration : project->configurations)
-            for (Target& target : configuration.targets)
-                add_project_folder(target, files);
 }
 
 void add_element_spans(const xml::Element& element, std::vector<Span>& spans) {
@@ -101,7 +75,7 @@ const BuildSystem& msbuild::format() {
     static constexpr BuildSystem definition{.name = "MSBuild",
                                             .file_names = ".vcxproj, .vcproj, .sln, .slnx",
                                             .role_of = visual_studio_role,
-                                            .read = read_visual_studio_files,
+                                            .read = solution::read_projects,
                                             .statements = element_spans,
                                             .conventions = msbuild_conventions,
                                             .has_hyphens_in_variables = true,

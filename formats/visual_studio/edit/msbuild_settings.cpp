@@ -1,6 +1,7 @@
 #include "formats/visual_studio/edit/msbuild_settings.h"
 
 #include "formats/visual_studio/edit/project_file.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -75,9 +76,8 @@ void add_entries(const xml::Element& element, const MsbuildSetting& setting, con
 } // namespace
 
 void SettingWriter::change(const xml::Element& element, const Assignment& assignment) {
-    auto found = std::ranges::find(changes_, &element, &Additions::element);
-    Additions& additions =
-        found != changes_.end() ? *found : changes_.emplace_back(Additions{&element, assignment.setting});
+    Additions* found = first_with(changes_, &element, &Additions::element);
+    Additions& additions = found ? *found : changes_.emplace_back(Additions{&element, assignment.setting});
     additions.replaces = additions.replaces || !assignment.adds;
     if (assignment.setting.separator == 0) additions.values.clear();
     add_unique(additions.values, assignment.value);
@@ -98,9 +98,11 @@ void SettingWriter::write_into(const xml::Element& parent, const Assignment& ass
 
 void SettingWriter::write_into_group(const xml::Element& group, const Assignment& assignment) {
     const MsbuildSetting& setting = assignment.setting;
-    const xml::Element* parent = setting.item.empty() ? &group : last_child(group, setting.item);
-    if (parent != nullptr && (parent == &group || is_conditioned_on(*parent, nullptr)))
-        write_into(*parent, assignment, "");
+    if (setting.item.empty()) return write_into(group, assignment, "");
+    const xml::Element* parent = nullptr;
+    for (const xml::Element& child : group.children)
+        if (iequals(child.name, setting.item)) parent = &child;
+    if (parent != nullptr && is_conditioned_on(*parent, nullptr)) write_into(*parent, assignment, "");
     else fill(context_.new_elements.place(group).child(setting.item).child(setting.name), assignment);
 }
 
@@ -121,10 +123,10 @@ void SettingWriter::write_for_project(const Assignment& assignment, const Intent
                 selections.push_back({condition_for(*configuration), {configuration}});
     }
     for (const Selection& selection : selections) {
-        Intents own = intents;
-        std::erase_if(
-            own, [&](const Intent* i) { return std::ranges::count(selection.configurations, i->configuration) == 0; });
-        const Region region = region_for(root, setting, own);
+        const auto is_selected = [&](const Intent* one) {
+            return has_item(selection.configurations, one->configuration);
+        };
+        const Region region = region_for(root, setting, filtered(intents, is_selected));
         if (const xml::Element* group = last_group(root, region, selection.condition)) {
             write_into_group(*group, assignment);
             continue;

@@ -2,11 +2,12 @@
 
 #include "formats/visual_studio/edit/project_file.h"
 #include "formats/visual_studio/edit/solution_editor.h"
+#include "formats/visual_studio/facts.h"
+#include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
-#include "formats/visual_studio/facts.h"
-#include "model/source_kind.h"
 #include <fmt/core.h>
 
 namespace cudagen::edit {
@@ -27,14 +28,13 @@ void add_import(const xml::Element& root, const std::string& path, std::string_v
                 EditContext& context) {
     const xml::Element* microsoft = last_import(root, follows);
     if (microsoft == nullptr) throw CannotEdit(fmt::format("{} does not import {}", root.span.file->path(), follows));
-    const auto group = std::ranges::find_if(root.children, [&](const xml::Element& child) {
+    const xml::Element* group = first_where(root.children, [&](const xml::Element& child) {
         return child.name == "ImportGroup" && child.attribute_string("Label") == label &&
                is_conditioned_on(child, nullptr) && child.span.begin > microsoft->span.begin;
     });
     NewElement& parent =
-        group != root.children.end()
-            ? context.new_elements.place(*group)
-            : context.new_elements.place(root, microsoft).child("ImportGroup", xml_attribute("Label", label));
+        group ? context.new_elements.place(*group)
+              : context.new_elements.place(root, microsoft).child("ImportGroup", xml_attribute("Label", label));
     parent.child("Import", xml_attribute("Project", path));
 }
 
@@ -68,11 +68,9 @@ ItemSearch search_items(const xml::Element& root, const std::string& include, st
 NewElement& new_item(const xml::Element& root, const ItemSearch& found, const std::string& include,
                      std::string_view type, EditContext& context) {
     const xml::Element* targets = last_import(root, "Microsoft.Cpp.targets");
-    NewElement& group =
-        found.group != nullptr
-            ? context.new_elements.place(*found.group, found.sibling)
-            : context.new_elements.place(root, targets != nullptr ? element_before(root, *targets) : nullptr)
-                  .child("ItemGroup");
+    const xml::Element* before_targets = targets != nullptr && targets != root.children.data() ? targets - 1 : nullptr;
+    NewElement& group = found.group != nullptr ? context.new_elements.place(*found.group, found.sibling)
+                                               : context.new_elements.place(root, before_targets).child("ItemGroup");
     return group.child(type, xml_attribute("Include", include));
 }
 
@@ -141,17 +139,6 @@ void rename_win32(const xml::Element& element, Draft& draft) {
         rename_win32(child, draft);
 }
 
-void move_to_x64(const Project& project, EditContext& context) {
-    rename_win32(context.root_of(project.path), context.draft);
-    for (const Solution& solution : context.workspace.solutions)
-        for (const SolutionConfiguration& configuration : solution.configurations)
-            for (const SolutionMapping& mapping : configuration.mappings)
-                if (mapping.project == &project && mapping.configuration != nullptr &&
-                    mapping.configuration->bits == 32)
-                    remap(configuration, mapping, std::string(split(mapping.configuration->name, '|').front()) + "|x64",
-                          context);
-}
-
 } // namespace
 
 void add_cuda_imports(const Intents& intents, EditContext& context) {
@@ -172,8 +159,7 @@ void add_source_item(const std::string& path, const Intents& intents, EditContex
     const std::string include = windows_path(path, paths::parent(project.path));
     const std::string type = intent.subject == Subject::compiler ? "CudaCompile" : item_type_of(path);
     ItemSearch found = search_items(root, include, type);
-    if (const auto listed = std::ranges::find(intent.target->sources, path, &Source::path);
-        listed != intent.target->sources.end())
+    if (const Source* listed = first_with(intent.target->sources, path, &Source::path))
         found.own = item_around(listed->origin.span, context);
     if (found.own != nullptr && type != "CudaCompile") return;
 
@@ -183,8 +169,7 @@ void add_source_item(const std::string& path, const Intents& intents, EditContex
     if (type != "CudaCompile" || intent.subject == Subject::compiler) return;
     std::vector<const Configuration*> left_out;
     for (const Configuration& configuration : project.configurations)
-        if (std::ranges::count(intents, &configuration, &Intent::configuration) == 0)
-            left_out.push_back(&configuration);
+        if (!has_item(intents, &configuration, &Intent::configuration)) left_out.push_back(&configuration);
     for (const Selection& selection : select_configurations(left_out, project)) {
         NewElement& item = found.own != nullptr ? context.new_elements.place(*found.own)
                                                 : new_item(root, found, include, type, context);
@@ -222,23 +207,22 @@ void correct_element(const Intent& intent, ParsedFiles& files, Draft& draft) {
 
 void remove_configurations(const Intents& intents, EditContext& context) {
     const Project& project = *intents.front()->project;
-    if (std::ranges::count(project.configurations, 64, &Configuration::bits) == 0) {
-        move_to_x64(project, context);
+    if (!has_item(project.configurations, 64, &Configuration::bits)) {
+        rename_win32(context.root_of(project.path), context.draft);
+        remap_to_x64(project, context);
         return;
     }
-    std::vector<Replacement> replacements;
+    std::map<const Configuration*, const Configuration*> kept_by_removed;
     for (const Configuration* configuration : configurations_of(intents)) {
-        const auto counterpart = std::ranges::find_if(project.configurations, [&](const Configuration& other) {
+        const Configuration* counterpart = first_where(project.configurations, [&](const Configuration& other) {
             return other.bits == 64 && &other != configuration &&
                    iequals(split(other.name, '|').front(), split(configuration->name, '|').front());
         });
-        if (counterpart == project.configurations.end())
-            throw CannotEdit("the project has no x64 configuration to use instead");
+        if (counterpart == nullptr) throw CannotEdit("the project has no x64 configuration to use instead");
         remove_conditioned(context.root_of(project.path), *configuration, context.draft);
-        replacements.push_back({configuration, &*counterpart});
+        kept_by_removed[configuration] = counterpart;
     }
-    for (const Solution& solution : context.workspace.solutions)
-        unmap_configurations(solution, project, replacements, context);
+    unmap_configurations(kept_by_removed, context);
 }
 
 } // namespace cudagen::edit

@@ -1,5 +1,6 @@
 #include "formats/visual_studio/edit/project_file.h"
 
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -73,13 +74,6 @@ std::string windows_path(const std::string& path, std::string_view folder) {
     return fmt::format("$({}){}", path.substr(1, root_end - 1), replace_all(path.substr(root_end + 1), "/", "\\"));
 }
 
-const xml::Element* last_child(const xml::Element& parent, std::string_view name) {
-    const xml::Element* last = nullptr;
-    for (const xml::Element& child : parent.children)
-        if (iequals(child.name, name)) last = &child;
-    return last;
-}
-
 const xml::Element* last_import(const xml::Element& root, std::string_view ending) {
     const auto imports = [&](const xml::Element& element) {
         return element.name == "Import" && iends_with(trim(element.attribute_string("Project")), ending);
@@ -88,11 +82,6 @@ const xml::Element* last_import(const xml::Element& root, std::string_view endin
     for (const xml::Element& child : root.children)
         if (imports(child) || std::ranges::any_of(child.children, imports)) last = &child;
     return last;
-}
-
-const xml::Element* element_before(const xml::Element& root, const xml::Element& element) {
-    const auto index = static_cast<std::size_t>(&element - root.children.data());
-    return index == 0 ? nullptr : &root.children[index - 1];
 }
 
 const xml::Element* item_around(const Span& span, EditContext& context) {
@@ -111,8 +100,7 @@ std::vector<Selection> select_configurations(const std::vector<const Configurati
         const auto is_alike = [&](const Configuration& other) {
             return iequals(platform_of(other), platform_of(*configuration));
         };
-        std::vector<const Configuration*> alike = chosen;
-        std::erase_if(alike, [&](const Configuration* other) { return !is_alike(*other); });
+        const auto alike = filtered(chosen, [&](const Configuration* other) { return is_alike(*other); });
         if (alike.size() == 1 || std::ssize(alike) < std::ranges::count_if(project.configurations, is_alike))
             selections.push_back({condition_for(*configuration), {configuration}});
         else if (configuration == alike.front())
@@ -125,8 +113,7 @@ std::vector<Selection> select_configurations(const std::vector<const Configurati
 std::vector<const Configuration*> configurations_of(const Intents& intents) {
     std::vector<const Configuration*> named;
     for (const Configuration& configuration : intents.front()->project->configurations)
-        if (std::ranges::find(intents, &configuration, &Intent::configuration) != intents.end())
-            named.push_back(&configuration);
+        if (has_item(intents, &configuration, &Intent::configuration)) named.push_back(&configuration);
     return named;
 }
 

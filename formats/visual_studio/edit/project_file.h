@@ -20,12 +20,8 @@ bool is_conditioned_on(const xml::Element& element, const Configuration* configu
 /// With backslashes, as seen from `folder`. A toolkit's folder becomes `$(CUDA_PATH)`.
 std::string windows_path(const std::string& path, std::string_view folder);
 
-/// The last child of that name, ignoring case; null if there is none.
-const xml::Element* last_child(const xml::Element& parent, std::string_view name);
 /// The last top-level Import or ImportGroup that imports a file whose name has this ending; null if there is none.
 const xml::Element* last_import(const xml::Element& root, std::string_view ending);
-/// The top-level element before this one; null for the first.
-const xml::Element* element_before(const xml::Element& root, const xml::Element& element);
 /// The item whose element holds the span; null if it lies in no item.
 const xml::Element* item_around(const Span& span, EditContext& context);
 

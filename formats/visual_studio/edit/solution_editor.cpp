@@ -61,16 +61,7 @@ void add_slnx_rule(const SolutionConfiguration& configuration, const SolutionMap
 
 bool is_slnx(const SolutionMapping& mapping) { return paths::has_extension(mapping.origin.span.file->path(), ".slnx"); }
 
-void remap_configuration(const Intent& intent, EditContext& context) {
-    for (const Solution& solution : context.workspace.solutions)
-        for (const SolutionConfiguration& configuration : solution.configurations)
-            for (const SolutionMapping& mapping : configuration.mappings)
-                if (mapping.origin == intent.at && mapping.configuration == intent.configuration && intent.at.span)
-                    remap(configuration, mapping, intent.value, context);
-}
-
-} // namespace
-
+/// Makes a mapping pick the project configuration of that name.
 void remap(const SolutionConfiguration& configuration, const SolutionMapping& mapping, const std::string& name,
            EditContext& context) {
     if (!mapping.origin.span) throw CannotEdit("the solution does not write its mapping out");
@@ -86,20 +77,42 @@ void remap(const SolutionConfiguration& configuration, const SolutionMapping& ma
     if (wanted.back() != present.back()) add_slnx_rule(configuration, mapping, "Platform", wanted.back(), context);
 }
 
-void unmap_configurations(const Solution& solution, const Project& project,
-                          const std::vector<Replacement>& replacements, EditContext& context) {
-    for (const SolutionConfiguration& configuration : solution.configurations)
-        for (const SolutionMapping& mapping : configuration.mappings) {
-            const auto replacement = std::ranges::find(replacements, mapping.configuration, &Replacement::removed);
-            if (mapping.project != &project || replacement == replacements.end()) continue;
-            if (!mapping.origin.span) throw CannotEdit(fmt::format("{} does not write its mapping out", solution.path));
-            if (!is_slnx(mapping)) {
-                unmap_in_sln(configuration, mapping, *replacement->kept, context.draft);
-                continue;
+void remap_configuration(const Intent& intent, EditContext& context) {
+    for (const Solution& solution : context.workspace.solutions)
+        for (const SolutionConfiguration& configuration : solution.configurations)
+            for (const SolutionMapping& mapping : configuration.mappings)
+                if (mapping.origin == intent.at && mapping.configuration == intent.configuration && intent.at.span)
+                    remap(configuration, mapping, intent.value, context);
+}
+
+} // namespace
+
+void unmap_configurations(const std::map<const Configuration*, const Configuration*>& kept_by_removed,
+                          EditContext& context) {
+    for (const Solution& solution : context.workspace.solutions)
+        for (const SolutionConfiguration& configuration : solution.configurations)
+            for (const SolutionMapping& mapping : configuration.mappings) {
+                if (!kept_by_removed.contains(mapping.configuration)) continue;
+                const Configuration& kept = *kept_by_removed.at(mapping.configuration);
+                if (!mapping.origin.span)
+                    throw CannotEdit(fmt::format("{} does not write its mapping out", solution.path));
+                if (!is_slnx(mapping)) {
+                    unmap_in_sln(configuration, mapping, kept, context.draft);
+                    continue;
+                }
+                remap(configuration, mapping, kept.name, context);
+                add_slnx_rule(configuration, mapping, "Build", "false", context);
             }
-            remap(configuration, mapping, replacement->kept->name, context);
-            add_slnx_rule(configuration, mapping, "Build", "false", context);
-        }
+}
+
+void remap_to_x64(const Project& project, EditContext& context) {
+    for (const Solution& solution : context.workspace.solutions)
+        for (const SolutionConfiguration& configuration : solution.configurations)
+            for (const SolutionMapping& mapping : configuration.mappings)
+                if (mapping.project == &project && mapping.configuration != nullptr &&
+                    mapping.configuration->bits == 32)
+                    remap(configuration, mapping, std::string(split(mapping.configuration->name, '|').front()) + "|x64",
+                          context);
 }
 
 Intents without_remappings(const Intents& intents, EditContext& context) {

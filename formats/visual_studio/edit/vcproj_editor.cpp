@@ -1,9 +1,9 @@
+#include "formats/visual_studio/edit/editors.h"
 #include "formats/visual_studio/edit/project_file.h"
+#include "formats/visual_studio/edit/solution_editor.h"
 #include "model/edit/rewrite.h"
 #include "support/text/strings.h"
 
-#include "formats/visual_studio/edit/editors.h"
-#include "formats/visual_studio/edit/solution_editor.h"
 #include <fmt/core.h>
 
 namespace cudagen::edit {
@@ -68,9 +68,8 @@ const xml::Element* find_tool_below(const xml::Element& parent, std::string_view
 }
 
 const xml::Element& configuration_element(const xml::Element& root, const Configuration& configuration) {
-    if (const xml::Element* all = root.child("Configurations"))
-        for (const xml::Element& element : all->children)
-            if (iequals(element.attribute_string("Name"), configuration.name)) return element;
+    for (const xml::Element& element : root.children_of("Configurations"))
+        if (iequals(element.attribute_string("Name"), configuration.name)) return element;
     throw CannotEdit(fmt::format("the project does not declare {}", configuration.name));
 }
 

@@ -1,13 +1,13 @@
-#include "formats/visual_studio/msbuild/configuration.h"
-
 #include "formats/visual_studio/format.h"
+#include "formats/visual_studio/msbuild/reader.h"
 #include "formats/visual_studio/msbuild/target.h"
+#include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "toolkit/host_compilers.h"
 #include "toolkit/libraries.h"
 #include "toolkit/toolkit_path.h"
 
-#include "model/source_kind.h"
 #include <algorithm>
 #include <utility>
 
@@ -68,9 +68,8 @@ ToolkitUse toolkit_use(const Evaluation& evaluation, const Setting<std::string>&
     for (const std::string_view name :
          {"CudaToolkitCustomDir", "CudaToolkitDir", "CudaToolkitBinDir", "CudaToolkitNvccPath"}) {
         const Value* value = evaluation.properties.find(name);
-        const auto is_lost = [&](const WrittenSetting& lost) { return lost.name == name; };
         if (value != nullptr && !value->set_by.is_default() &&
-            std::ranges::none_of(evaluation.facts.lost_settings, is_lost))
+            !has_item(evaluation.facts.lost_settings, name, &WrittenSetting::name))
             use.paths.append(Settings(evaluation).folders(name));
     }
     return use;

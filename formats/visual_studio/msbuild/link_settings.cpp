@@ -1,4 +1,4 @@
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
 #include "formats/visual_studio/msbuild/target.h"
 #include "support/files/paths.h"
 

@@ -1,8 +1,8 @@
 #include "formats/visual_studio/msbuild/reader.h"
 
 #include "formats/visual_studio/format.h"
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
 #include "formats/visual_studio/msbuild/evaluation/evaluator.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
 #include "support/error.h"
 
 #include <fmt/core.h>
@@ -10,14 +10,9 @@
 namespace cudagen::msbuild {
 namespace {
 
-struct DeclaredConfiguration {
-    std::string name;
-    Origin origin;
-};
-
 /// The usual case, which needs no evaluation. Empty if the project has none or computes them.
-std::vector<DeclaredConfiguration> written_configurations(const Script& project) {
-    std::vector<DeclaredConfiguration> found;
+std::vector<Entry> written_configurations(const Script& project) {
+    std::vector<Entry> found;
     for (const xml::Element& group : project.root.children) {
         if (group.name != "ItemGroup") continue;
         for (const xml::Element& item : group.children) {
@@ -34,9 +29,8 @@ std::vector<DeclaredConfiguration> written_configurations(const Script& project)
     return found;
 }
 
-std::vector<DeclaredConfiguration> configurations_of(const Script& project, const std::string& solution,
-                                                     Session& session) {
-    std::vector<DeclaredConfiguration> found = written_configurations(project);
+std::vector<Entry> configurations_of(const Script& project, const std::string& solution, Session& session) {
+    std::vector<Entry> found = written_configurations(project);
     if (!found.empty()) return found;
     const auto evaluation = evaluate(session, project, {"Debug", "x64", solution, true});
     for (const Item& item : evaluation->items)
@@ -62,9 +56,11 @@ ReadProject read_project(const ProjectRequest& request, Session& session) {
     limit_configurations(declared.size(), script.root.start_tag);
     read.project->configurations.reserve(declared.size());
     NameSet seen;
-    for (const auto& [name, origin] : declared) {
+    for (const Entry& configuration : declared) {
+        const std::string& name = configuration.text;
         if (!seen.insert(name).second || (request.requested && !session.options.selects(name))) continue;
-        read.add_configuration(*evaluate(session, script, Globals::of(name, request.solution)), name, origin);
+        read.add_configuration(*evaluate(session, script, Globals::of(name, request.solution)), name,
+                               configuration.origin);
     }
     return read;
 }

@@ -1,8 +1,7 @@
 #include "formats/visual_studio/msbuild/settings.h"
 
 #include "formats/visual_studio/msbuild/evaluation/environment.h"
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
-#include "formats/visual_studio/msbuild/evaluation/numbers.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
 #include "support/files/paths.h"
 
 namespace cudagen::msbuild {
@@ -50,7 +49,7 @@ List Settings::list(std::string_view name) const {
 List Settings::folders(std::string_view name) const {
     List folders = list(name);
     for (Entry& entry : folders.entries)
-        if (is_known(entry.text)) entry.text = paths::resolve(evaluation_.folder, without_quotes(entry.text));
+        if (is_known(entry.text)) entry.text = paths::resolve(evaluation_.folder, replace_all(entry.text, "\"", ""));
     std::erase_if(folders.entries, [](const Entry& entry) { return is_microsoft_path(entry.text); });
     return folders;
 }
@@ -61,12 +60,6 @@ List Settings::command_line(std::string_view name) const {
     std::erase_if(arguments.entries, [](const Entry& entry) { return entry.text.starts_with("%("); });
     arguments.origin = found.set_by;
     return arguments;
-}
-
-std::string without_quotes(std::string_view path) {
-    std::string plain(path);
-    std::erase(plain, '"');
-    return plain;
 }
 
 } // namespace cudagen::msbuild

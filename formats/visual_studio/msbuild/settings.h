@@ -32,8 +32,6 @@ private:
     const Item* item_ = nullptr;
 };
 
-/// Drops the quotes that a path in a list may stand in.
-std::string without_quotes(std::string_view path);
 /// The setting's value through `convert`, which may itself give nothing.
 template <class Convert> auto converted(const Setting<std::string>& setting, Convert convert) {
     using Result = typename decltype(convert(*setting.value))::value_type;

@@ -1,9 +1,10 @@
 #include "formats/visual_studio/msbuild/evaluation/condition.h"
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
 #include "formats/visual_studio/msbuild/target.h"
+#include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 
-#include "model/source_kind.h"
 #include <algorithm>
 
 namespace cudagen::msbuild {
@@ -31,14 +32,12 @@ class OptionsMaker {
 public:
     using Make = CompileOptions (*)(const Settings&, const CompileContext&);
 
-    OptionsMaker(const CompileContext& context, std::string_view type, Make make) : context_(context), make_(make) {
-        const auto found = context.evaluation.definitions.find(type);
-        if (found == context.evaluation.definitions.end()) return;
-        definition_ = &found->second;
-        differs_by_file_ = std::ranges::any_of(*definition_, [](const auto& entry) {
-            return entry.second.set_by.is_written() && contains(entry.second.text.str(), "%(") &&
-                   bears_on_options(entry.first);
-        });
+    OptionsMaker(const CompileContext& context, std::string_view type, Make make)
+        : context_(context), make_(make), definition_(value_at(context.evaluation.definitions, type)) {
+        differs_by_file_ = definition_ != nullptr && std::ranges::any_of(*definition_, [](const auto& entry) {
+                               return entry.second.set_by.is_written() && contains(entry.second.text.str(), "%(") &&
+                                      bears_on_options(entry.first);
+                           });
     }
 
     std::shared_ptr<const CompileOptions> options_for(const Item& item, std::vector<WrittenSetting>& written) {
@@ -70,7 +69,7 @@ private:
 
     const CompileContext& context_;
     Make make_;
-    const Table* definition_ = nullptr;
+    const Table* definition_;
     bool differs_by_file_ = false;
     std::shared_ptr<const CompileOptions> shared_;
     NameSet noted_;
@@ -79,7 +78,7 @@ private:
 /// Tells a file that is missing from one that the build may yet write.
 class GeneratedFiles {
 public:
-    GeneratedFiles(const Evaluation& evaluation, const Target& target) : evaluation_(evaluation), target_(target) {}
+    explicit GeneratedFiles(const Evaluation& evaluation) : evaluation_(evaluation) {}
 
     bool may_hold(const std::string& path) {
         if (!collected_) collect();
@@ -91,7 +90,7 @@ private:
     void collect() {
         collected_ = true;
         const Value* before_build = evaluation_.definition("PreBuildEvent", "Command");
-        anything_ = evaluation_.runs_tools || !target_.sources_open_because.empty() ||
+        anything_ = evaluation_.runs_tools || !evaluation_.further_items.empty() ||
                     (before_build != nullptr && !before_build->text.empty());
         for (const std::string_view name : {"IntDir", "OutDir"})
             for (const Entry& folder : Settings(evaluation_).folders(name).entries)
@@ -109,7 +108,6 @@ private:
     }
 
     const Evaluation& evaluation_;
-    const Target& target_;
     bool collected_ = false;
     bool anything_ = false;
     std::vector<std::string> folders_;
@@ -117,15 +115,11 @@ private:
 };
 
 Setting<std::string> object_file_of(const Source& source, const Settings& settings, const std::string& folder) {
-    const bool by_nvcc = source.compiler == Compiler::nvcc;
-    return converted(settings.word(by_nvcc ? "CompileOut" : "ObjectFileName"),
-                     [&](std::string path) -> std::optional<std::string> {
-                         if (path.empty() || !is_known(source.path)) return std::nullopt;
-                         std::erase(path, '"');
-                         if (path.ends_with('/') || path.ends_with('\\'))
-                             path.append(paths::stem(source.path)) += ".obj";
-                         return paths::resolve(folder, path);
-                     });
+    auto [path, origin] = settings.word(source.compiler == Compiler::nvcc ? "CompileOut" : "ObjectFileName");
+    if (!path || path->empty() || !is_known(source.path)) return {std::nullopt, origin};
+    std::erase(*path, '"');
+    if (ends_in_slash(*path)) path->append(paths::stem(source.path)) += ".obj";
+    return {paths::resolve(folder, *path), origin};
 }
 
 void locate(Source& source, const Evaluation& evaluation, GeneratedFiles& generated) {
@@ -150,7 +144,7 @@ std::vector<WrittenSetting> read_sources(const CompileContext& context, bool bui
     const Evaluation& evaluation = context.evaluation;
     OptionsMaker for_nvcc(context, "CudaCompile", cuda_options);
     OptionsMaker for_host(context, "ClCompile", host_options);
-    GeneratedFiles generated(evaluation, target);
+    GeneratedFiles generated(evaluation);
     std::vector<WrittenSetting> written;
     target.sources_open_because = evaluation.further_items;
     for (const Item& item : evaluation.items) {

@@ -19,7 +19,6 @@ struct Membership {
 struct Catalog {
     /// Those that were asked for come first.
     std::deque<SolutionFile> solutions;
-    std::size_t requested_solutions = 0;
     /// For each project, the solutions that list it; the first is the one that it is evaluated in.
     std::unordered_map<std::string, std::vector<Membership>> memberships;
     /// The project is null where it could not be read.
@@ -36,6 +35,10 @@ struct Catalog {
         return found == memberships.end() ? std::span<const Membership>() : found->second;
     }
 };
+
+/// Adds Visual Studio projects and solutions to the workspace, with the projects that they refer to.
+void read_projects(const std::vector<std::string>& paths, const ReadOptions& options, FileCache& files,
+                   Workspace& workspace);
 
 /// Gives every target its dependencies: references, the solution's build order, and libraries that another
 /// project writes.

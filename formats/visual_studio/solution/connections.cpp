@@ -1,4 +1,5 @@
 #include "formats/visual_studio/solution/catalog.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <fmt/core.h>
@@ -18,8 +19,8 @@ using MakersByFileName = std::unordered_map<std::string_view, std::vector<Librar
 
 /// The project configuration that one solution builds together with `name` of `user`. A solution configuration of
 /// that same name is preferred, since the others are often mapped carelessly.
-std::optional<std::string> mapped_together(const Membership& user, const ListedProject& other, std::string_view name) {
-    std::optional<std::string> best;
+std::string mapped_together(const Membership& user, const ListedProject& other, std::string_view name) {
+    std::string best(name);
     int best_score = -1;
     for (std::size_t at = 0; at < other.mappings.size(); ++at) {
         const WrittenMapping& own = user.listed->mappings[at];
@@ -69,8 +70,7 @@ private:
     [[nodiscard]] std::optional<std::string> name_by_solution(const std::string& other) const {
         for (const Membership& own : catalog_.solutions_of(project_.path))
             for (const Membership& theirs : catalog_.solutions_of(other))
-                if (own.solution == theirs.solution)
-                    return mapped_together(own, *theirs.listed, configuration_.name).value_or(configuration_.name);
+                if (own.solution == theirs.solution) return mapped_together(own, *theirs.listed, configuration_.name);
         return std::nullopt;
     }
 
@@ -146,15 +146,9 @@ List passed_on_to(const Target& target) {
 } // namespace
 
 const Configuration* find_configuration(const Project& project, std::string_view name) {
-    const auto named = [&](std::string_view wanted) -> const Configuration* {
-        for (const Configuration& configuration : project.configurations)
-            if (iequals(configuration.name, wanted)) return &configuration;
-        return nullptr;
-    };
-    const Configuration* found = named(name);
-    if (found == nullptr && iends_with(name, "|x86"))
-        return named(std::string(name.substr(0, name.size() - 3)) + "Win32");
-    return found;
+    const auto* found = first_where(project.configurations, [&](const auto& one) { return iequals(one.name, name); });
+    if (found != nullptr || !iends_with(name, "|x86")) return found;
+    return find_configuration(project, std::string(name.substr(0, name.size() - 3)) + "Win32");
 }
 
 void connect_projects(Catalog& catalog) {

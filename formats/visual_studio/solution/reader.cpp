@@ -1,16 +1,17 @@
-#include "formats/visual_studio/solution/reader.h"
-
+#include "formats/visual_studio/msbuild/reader.h"
 #include "formats/visual_studio/solution/catalog.h"
-#include "formats/visual_studio/vcproj/reader.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
+#include "support/files/submodules.h"
 #include "support/system/parallel.h"
+#include "toolkit/libraries.h"
 
 #include <fmt/core.h>
 
-#include "support/files/submodules.h"
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 namespace cudagen::solution {
 namespace {
@@ -21,10 +22,23 @@ bool uses_cuda(const msbuild::ReadProject* read) {
     return read != nullptr && std::ranges::any_of(read->project->configurations, &Configuration::uses_cuda);
 }
 
-/// Smaller is nearer: the solution's folder holds the project, and lies deep.
-auto distance_of(const Membership& membership) {
+/// Smaller is better: the solution was asked for, its folder holds the project, and it lies deep.
+auto rank_of(const Membership& membership) {
     const std::string_view folder = paths::parent(membership.solution->path);
-    return std::pair(!paths::is_inside(membership.listed->path, folder), -static_cast<std::ptrdiff_t>(folder.size()));
+    return std::tuple(!membership.solution->requested, !paths::is_inside(membership.listed->path, folder),
+                      -std::ssize(folder));
+}
+
+/// link.exe also searches the folder that it runs in, which matters only where a library lies there.
+void add_project_folder(Target& target, FileCache& files) {
+    const auto lies_there = [&](const Entry& library) {
+        const std::string name = library_name(library.text);
+        return (is_sdk_helper_library(name) || find_cuda_library(name) != nullptr) &&
+               !paths::is_absolute(library.text) &&
+               files.find_ignoring_case(paths::resolve(target.folder, library.text));
+    };
+    if (std::ranges::any_of(target.libraries.entries, lies_there))
+        target.library_folders.entries.push_back({target.folder, Origin::at(target.origin.span)});
 }
 
 class Reader {
@@ -40,7 +54,6 @@ public:
             else projects.insert(path);
         }
         add_solutions(solutions, true);
-        catalog_.requested_solutions = catalog_.solutions.size();
         for (const auto& [path, memberships] : catalog_.memberships)
             if (!projects.contains(path) && exists(path) && !is_excluded(path)) projects.insert(path);
         for (bool requested = true; !projects.empty(); requested = false) {
@@ -50,10 +63,14 @@ public:
         }
         connect_projects(catalog_);
         note_missing_projects();
-        for (std::size_t at = 0; at < catalog_.solutions.size(); ++at)
-            workspace_.solutions.push_back(model_of(catalog_.solutions[at], at < catalog_.requested_solutions));
-        for (auto& [path, read] : catalog_.projects)
-            if (read.project) workspace_.projects.push_back(std::move(read.project));
+        for (const SolutionFile& solution : catalog_.solutions)
+            workspace_.solutions.push_back(model_of(solution));
+        for (auto& [path, read] : catalog_.projects) {
+            if (!read.project) continue;
+            for (Configuration& configuration : read.project->configurations)
+                add_project_folder(configuration.targets.front(), session_.files);
+            workspace_.projects.push_back(std::move(read.project));
+        }
     }
 
 private:
@@ -89,18 +106,16 @@ private:
         known_solutions_.insert(paths.begin(), paths.end());
         std::vector<SolutionFile> parsed(paths.size());
         read_each(paths, requested, [&](std::size_t at) {
-            const SourceFile& file = session_.files.load(paths[at]);
-            parsed[at] = paths::has_extension(paths[at], ".slnx") ? parse_slnx(file) : parse_sln(file);
+            parsed[at] = parse_solution(session_.files.load(paths[at]));
+            parsed[at].requested = requested;
             for (ListedProject& project : parsed[at].projects)
                 respell(project.path);
         });
         for (SolutionFile& solution : parsed) {
             if (solution.path.empty()) continue;
             const SolutionFile& kept = catalog_.solutions.emplace_back(std::move(solution));
-            for (const ListedProject& project : kept.projects) {
+            for (const ListedProject& project : kept.projects)
                 catalog_.memberships[project.path].push_back({&kept, &project});
-                if (requested) requested_members_.insert(&project);
-            }
         }
     }
 
@@ -130,22 +145,18 @@ private:
     std::string choose_solution(const std::string& project) {
         const auto found = catalog_.memberships.find(project);
         if (found == catalog_.memberships.end()) return {};
-        std::ranges::stable_sort(found->second, {}, [&](const Membership& membership) {
-            return std::pair(!requested_members_.contains(membership.listed), distance_of(membership));
-        });
+        std::ranges::stable_sort(found->second, {}, rank_of);
         return found->second.front().solution->path;
     }
 
     void read_batch(const std::set<std::string>& batch, bool requested) {
         const std::vector<std::string> paths(batch.begin(), batch.end());
-        std::vector<msbuild::ProjectRequest> requests;
-        requests.reserve(paths.size());
-        for (const std::string& path : paths)
-            requests.push_back({path, choose_solution(path), requested});
+        const auto solutions = transformed(paths, [&](const std::string& path) { return choose_solution(path); });
         std::vector<msbuild::ReadProject> results(paths.size());
         read_each(paths, requested, [&](std::size_t at) {
-            results[at] = paths::has_extension(paths[at], ".vcproj") ? vcproj::read_project(requests[at], session_)
-                                                                     : msbuild::read_project(requests[at], session_);
+            const msbuild::ProjectRequest request{paths[at], solutions[at], requested};
+            results[at] = paths::has_extension(paths[at], ".vcproj") ? vcproj::read_project(request, session_)
+                                                                     : msbuild::read_project(request, session_);
             for (msbuild::Connections& connections : results[at].connections)
                 for (msbuild::ProjectReference& reference : connections.references)
                     respell(reference.path);
@@ -181,7 +192,7 @@ private:
                 for (const msbuild::ProjectReference& reference : connections.references)
                     need(reference.path);
             const auto memberships = catalog_.solutions_of(path);
-            if (memberships.empty() || requested_members_.contains(memberships.front().listed)) continue;
+            if (memberships.empty() || memberships.front().solution->requested) continue;
             for (const ListedProject* neighbour : neighbours_of(*read->project, memberships.front()))
                 need(neighbour->path);
         }
@@ -212,8 +223,8 @@ private:
     }
 
     void note_missing_projects() {
-        for (std::size_t at = 0; at < catalog_.requested_solutions; ++at) {
-            const SolutionFile& solution = catalog_.solutions[at];
+        for (const SolutionFile& solution : catalog_.solutions) {
+            if (!solution.requested) continue;
             const bool concerns_cuda = std::ranges::any_of(solution.projects, [&](const ListedProject& project) {
                 return uses_cuda(catalog_.find(project.path));
             });
@@ -230,8 +241,8 @@ private:
         }
     }
 
-    [[nodiscard]] Solution model_of(const SolutionFile& written, bool requested) const {
-        Solution solution{written.path, requested};
+    [[nodiscard]] Solution model_of(const SolutionFile& written) const {
+        Solution solution{written.path, written.requested};
         for (const std::string& name : written.configurations)
             solution.configurations.push_back({name});
         for (const ListedProject& listed : written.projects) {
@@ -251,7 +262,6 @@ private:
     msbuild::Session session_;
     Workspace& workspace_;
     Catalog catalog_;
-    std::unordered_set<const ListedProject*> requested_members_;
     std::unordered_set<std::string> known_solutions_;
     std::unordered_set<std::string> searched_folders_;
     /// Each with the solution or project that needs it.

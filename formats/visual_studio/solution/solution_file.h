@@ -38,14 +38,11 @@ struct SolutionFile {
     std::vector<std::string> configurations;
     /// The C++ projects only.
     std::vector<ListedProject> projects;
+    /// False if it was found around a project.
+    bool requested = false;
 };
 
-/// These throw an InputError for a file that Visual Studio would refuse.
-SolutionFile parse_sln(const SourceFile& file);
-SolutionFile parse_slnx(const SourceFile& file);
-
-bool is_cpp_project(std::string_view path);
-/// Gives each project its row of mappings. Throws an InputError if the grid would be beyond reason.
-void make_mapping_grid(SolutionFile& solution, const SourceFile& file);
+/// Reads either format. Throws an InputError for a file that Visual Studio would refuse.
+SolutionFile parse_solution(const SourceFile& file);
 
 } // namespace cudagen::solution

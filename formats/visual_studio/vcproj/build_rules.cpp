@@ -1,9 +1,7 @@
-#include "formats/visual_studio/vcproj/build_rules.h"
-
 #include "formats/visual_studio/msbuild/evaluation/environment.h"
+#include "formats/visual_studio/vcproj/tools.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
-
-#include <algorithm>
 
 namespace cudagen::vcproj {
 namespace {
@@ -33,9 +31,7 @@ std::optional<CudaRule> installed_rule(std::string_view file_name) {
 }
 
 void read_outputs(const xml::Element& property, CudaRule& rule) {
-    const xml::Element* values = property.child("Values");
-    if (values == nullptr) return;
-    for (const xml::Element& value : values->children) {
+    for (const xml::Element& value : property.children_of("Values")) {
         const std::string switches = value.attribute_string("Switch");
         for (const std::string_view word : split_words(switches))
             if (is_one_of(word, {"-cuda", "-gpu", "-cubin", "-ptx"}))
@@ -45,11 +41,9 @@ void read_outputs(const xml::Element& property, CudaRule& rule) {
 
 /// A rule in a project's own tool file counts if it has the properties of NVIDIA's.
 std::optional<CudaRule> declared_rule(const xml::Element& declaration) {
-    const xml::Element* properties = declaration.child("Properties");
-    if (properties == nullptr) return std::nullopt;
     CudaRule rule{declaration.attribute_string("Name")};
     bool is_understood = false;
-    for (const xml::Element& property : properties->children) {
+    for (const xml::Element& property : declaration.children_of("Properties")) {
         const std::string name = property.attribute_string("Name");
         std::string value = property.attribute_string("DefaultValue");
         if (value.empty() && property.name == "EnumProperty") value = "0";
@@ -63,9 +57,7 @@ std::optional<CudaRule> declared_rule(const xml::Element& declaration) {
 
 void read_tool_file(const SourceFile& file, BuildRules& rules) {
     const xml::Element root = xml::parse(file);
-    const xml::Element* declarations = root.child("Rules");
-    if (declarations == nullptr) return;
-    for (const xml::Element& declaration : declarations->children) {
+    for (const xml::Element& declaration : root.children_of("Rules")) {
         if (!icontains(declaration.attribute_string("FileExtensions"), ".cu")) continue;
         if (auto rule = declared_rule(declaration)) rules.cuda.push_back(std::move(*rule));
         else rules.has_other_rule = true;
@@ -86,15 +78,12 @@ msbuild::CudaImport import_of(const xml::Element& tool_file, const xml::Attribut
 } // namespace
 
 const CudaRule* BuildRules::find(std::string_view tool_name) const {
-    const auto found = std::ranges::find_if(cuda, [&](const CudaRule& rule) { return iequals(rule.name, tool_name); });
-    return found == cuda.end() ? nullptr : &*found;
+    return first_where(cuda, [&](const CudaRule& rule) { return iequals(rule.name, tool_name); });
 }
 
 BuildRules read_build_rules(const xml::Element& project, FileCache& files) {
     BuildRules rules;
-    const xml::Element* tool_files = project.child("ToolFiles");
-    if (tool_files == nullptr) return rules;
-    for (const xml::Element& tool_file : tool_files->children) {
+    for (const xml::Element& tool_file : project.children_of("ToolFiles")) {
         const xml::Attribute* own = tool_file.attribute("RelativePath");
         const xml::Attribute* path = own ? own : tool_file.attribute("FileName");
         if (path == nullptr) continue;

@@ -1,16 +1,15 @@
-#include "formats/visual_studio/vcproj/reader.h"
-
+#include "formats/visual_studio/msbuild/reader.h"
 #include "formats/visual_studio/format.h"
 #include "formats/visual_studio/msbuild/evaluation/defaults.h"
 #include "formats/visual_studio/msbuild/evaluation/environment.h"
 #include "formats/visual_studio/msbuild/evaluation/evaluator.h"
 #include "formats/visual_studio/msbuild/evaluation/expander.h"
 #include "formats/visual_studio/vcproj/tools.h"
+#include "model/source_kind.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/limits.h"
 
-#include "model/source_kind.h"
 #include <fmt/core.h>
 
 namespace cudagen::vcproj {
@@ -214,9 +213,8 @@ private:
 
     /// Their paths start from the solution.
     void add_references(const std::string& solution) {
-        const xml::Element* references = evaluation_.project.child("References");
-        if (references == nullptr || solution.empty()) return;
-        for (const xml::Element& reference : references->children)
+        if (solution.empty()) return;
+        for (const xml::Element& reference : evaluation_.project.children_of("References"))
             if (const xml::Attribute* path = reference.attribute("RelativePathToProject"))
                 if (auto found = evaluation_.session.files.find_ignoring_case(
                         paths::resolve(paths::parent(solution), path->string())))

@@ -1,6 +1,7 @@
 #include "formats/visual_studio/vcproj/tools.h"
 
 #include "formats/visual_studio/msbuild/evaluation/expander.h"
+#include "support/collections.h"
 
 #include <fmt/core.h>
 
@@ -35,74 +36,63 @@ struct Translation {
 
 constexpr std::string_view machines = "NotSet,MachineX86,,,,,,,,,,,,,,,,MachineX64";
 
-constexpr std::array translations{
-    Translation{"", "ConfigurationType", "ConfigurationType", Form::choice,
-                "Makefile,Application,DynamicLibrary,,StaticLibrary,,,,,,Utility"},
-    Translation{"", "UseOfMFC", "UseOfMfc", Form::choice, "false,Static,Dynamic"},
-    Translation{"", "CharacterSet", "CharacterSet", Form::choice, "NotSet,Unicode,MultiByte"},
-    Translation{"", "IntermediateDirectory", "IntDir"},
-    Translation{"", "OutputDirectory", "OutDir"},
-    Translation{"ClCompile", "AdditionalIncludeDirectories", "AdditionalIncludeDirectories", Form::list},
-    Translation{"ClCompile", "PreprocessorDefinitions", "PreprocessorDefinitions", Form::list},
-    Translation{"ClCompile", "UndefinePreprocessorDefinitions", "UndefinePreprocessorDefinitions", Form::list},
-    Translation{"ClCompile", "ForcedIncludeFiles", "ForcedIncludeFiles", Form::list},
-    Translation{"ClCompile", "AdditionalOptions", "AdditionalOptions", Form::options},
-    Translation{"ClCompile", "ObjectFile", "ObjectFileName"},
-    Translation{"ClCompile", "OpenMP", "OpenMPSupport"},
-    Translation{"ClCompile", "RuntimeTypeInfo", "RuntimeTypeInfo"},
-    Translation{"ClCompile", "FloatingPointModel", "FloatingPointModel", Form::choice, "Precise,Strict,Fast"},
-    Translation{"ClCompile", "WarningLevel", "WarningLevel", Form::choice,
-                "TurnOffAllWarnings,Level1,Level2,Level3,Level4"},
-    Translation{"ClCompile", "Optimization", "Optimization", Form::choice, "Disabled,MinSpace,MaxSpeed,Full,Custom"},
-    Translation{"ClCompile", "RuntimeLibrary", "RuntimeLibrary", Form::choice,
-                "MultiThreaded,MultiThreadedDebug,MultiThreadedDLL,MultiThreadedDebugDLL"},
-    Translation{"Link", "AdditionalDependencies", "AdditionalDependencies", Form::words},
-    Translation{"Link", "AdditionalLibraryDirectories", "AdditionalLibraryDirectories", Form::list},
-    Translation{"Link", "IgnoreDefaultLibraryNames", "IgnoreSpecificDefaultLibraries", Form::list},
-    Translation{"Link", "IgnoreAllDefaultLibraries", "IgnoreAllDefaultLibraries"},
-    Translation{"Link", "AdditionalOptions", "AdditionalOptions", Form::options},
-    Translation{"Link", "LinkLibraryDependencies", "LinkLibraryDependencies"},
-    Translation{"Link", "ImportLibrary", "ImportLibrary"},
-    Translation{"Link", "ModuleDefinitionFile", "ModuleDefinitionFile"},
-    Translation{"Link", "SubSystem", "SubSystem", Form::choice, "NotSet,Console,Windows"},
-    Translation{"Link", "TargetMachine", "TargetMachine", Form::choice, machines},
-    Translation{"Lib", "AdditionalDependencies", "AdditionalDependencies", Form::words},
-    Translation{"Lib", "AdditionalLibraryDirectories", "AdditionalLibraryDirectories", Form::list},
-    Translation{"Lib", "OutputFile", "OutputFile"},
-    Translation{"CustomBuild", "CommandLine", "Command"},
-    Translation{"CustomBuild", "Outputs", "Outputs"},
-    Translation{"PreBuildEvent", "CommandLine", "Command"},
-    Translation{"PreLinkEvent", "CommandLine", "Command"},
-    Translation{"PostBuildEvent", "CommandLine", "Command"},
-    Translation{"CudaCompile", "Include", "Include", Form::list},
-    Translation{"CudaCompile", "Defines", "Defines", Form::list},
-    Translation{"CudaCompile", "ExtraCppOptions", "AdditionalCompilerOptions"},
-    Translation{"CudaCompile", "AdditionalOptions", "AdditionalOptions", Form::options},
-    Translation{"CudaCompile", "Runtime", "Runtime", Form::choice, "MT,MTd,MD,MDd,ML,MLd"},
-    Translation{"CudaCompile", "Optimization", "Optimization", Form::choice, "Od,O1,O2,O3"},
-    Translation{"CudaCompile", "RuntimeChecks", "RuntimeChecks", Form::choice, "Default,RTCs,RTCu,RTC1"},
-    Translation{"CudaCompile", "Warning", "Warning", Form::choice, "W0,W1,W2,W3,W4"},
-    Translation{"CudaCompile", "TargetMachinePlatform", "TargetMachinePlatform", Form::choice, "32,64"},
-    Translation{"CudaCompile", "Platform", "TargetMachinePlatform", Form::choice, ",32,64"},
-};
+constexpr auto translations = std::to_array<Translation>({
+    {"", "ConfigurationType", "ConfigurationType", Form::choice,
+     "Makefile,Application,DynamicLibrary,,StaticLibrary,,,,,,Utility"},
+    {"", "UseOfMFC", "UseOfMfc", Form::choice, "false,Static,Dynamic"},
+    {"", "CharacterSet", "CharacterSet", Form::choice, "NotSet,Unicode,MultiByte"},
+    {"", "IntermediateDirectory", "IntDir"},
+    {"", "OutputDirectory", "OutDir"},
+    {"ClCompile", "AdditionalIncludeDirectories", "AdditionalIncludeDirectories", Form::list},
+    {"ClCompile", "PreprocessorDefinitions", "PreprocessorDefinitions", Form::list},
+    {"ClCompile", "UndefinePreprocessorDefinitions", "UndefinePreprocessorDefinitions", Form::list},
+    {"ClCompile", "ForcedIncludeFiles", "ForcedIncludeFiles", Form::list},
+    {"ClCompile", "AdditionalOptions", "AdditionalOptions", Form::options},
+    {"ClCompile", "ObjectFile", "ObjectFileName"},
+    {"ClCompile", "OpenMP", "OpenMPSupport"},
+    {"ClCompile", "RuntimeTypeInfo", "RuntimeTypeInfo"},
+    {"ClCompile", "FloatingPointModel", "FloatingPointModel", Form::choice, "Precise,Strict,Fast"},
+    {"ClCompile", "WarningLevel", "WarningLevel", Form::choice, "TurnOffAllWarnings,Level1,Level2,Level3,Level4"},
+    {"ClCompile", "Optimization", "Optimization", Form::choice, "Disabled,MinSpace,MaxSpeed,Full,Custom"},
+    {"ClCompile", "RuntimeLibrary", "RuntimeLibrary", Form::choice,
+     "MultiThreaded,MultiThreadedDebug,MultiThreadedDLL,MultiThreadedDebugDLL"},
+    {"Link", "AdditionalDependencies", "AdditionalDependencies", Form::words},
+    {"Link", "AdditionalLibraryDirectories", "AdditionalLibraryDirectories", Form::list},
+    {"Link", "IgnoreDefaultLibraryNames", "IgnoreSpecificDefaultLibraries", Form::list},
+    {"Link", "IgnoreAllDefaultLibraries", "IgnoreAllDefaultLibraries"},
+    {"Link", "AdditionalOptions", "AdditionalOptions", Form::options},
+    {"Link", "LinkLibraryDependencies", "LinkLibraryDependencies"},
+    {"Link", "ImportLibrary", "ImportLibrary"},
+    {"Link", "ModuleDefinitionFile", "ModuleDefinitionFile"},
+    {"Link", "SubSystem", "SubSystem", Form::choice, "NotSet,Console,Windows"},
+    {"Link", "TargetMachine", "TargetMachine", Form::choice, machines},
+    {"Lib", "AdditionalDependencies", "AdditionalDependencies", Form::words},
+    {"Lib", "AdditionalLibraryDirectories", "AdditionalLibraryDirectories", Form::list},
+    {"Lib", "OutputFile", "OutputFile"},
+    {"CustomBuild", "CommandLine", "Command"},
+    {"CustomBuild", "Outputs", "Outputs"},
+    {"PreBuildEvent", "CommandLine", "Command"},
+    {"PreLinkEvent", "CommandLine", "Command"},
+    {"PostBuildEvent", "CommandLine", "Command"},
+    {"CudaCompile", "Include", "Include", Form::list},
+    {"CudaCompile", "Defines", "Defines", Form::list},
+    {"CudaCompile", "ExtraCppOptions", "AdditionalCompilerOptions"},
+    {"CudaCompile", "AdditionalOptions", "AdditionalOptions", Form::options},
+    {"CudaCompile", "Runtime", "Runtime", Form::choice, "MT,MTd,MD,MDd,ML,MLd"},
+    {"CudaCompile", "Optimization", "Optimization", Form::choice, "Od,O1,O2,O3"},
+    {"CudaCompile", "RuntimeChecks", "RuntimeChecks", Form::choice, "Default,RTCs,RTCu,RTC1"},
+    {"CudaCompile", "Warning", "Warning", Form::choice, "W0,W1,W2,W3,W4"},
+    {"CudaCompile", "TargetMachinePlatform", "TargetMachinePlatform", Form::choice, "32,64"},
+    {"CudaCompile", "Platform", "TargetMachinePlatform", Form::choice, ",32,64"},
+});
 
-/// CUDA settings that keep their name and value. Arch and ExtraNvccOptions wait for finish_cuda_settings().
-constexpr std::array<std::string_view, 16> unchanged_cuda_settings{"Arch",
-                                                                   "Arch1",
-                                                                   "Arch2",
-                                                                   "Arch3",
-                                                                   "ExtraNvccOptions",
-                                                                   "CompileOut",
-                                                                   "GPUDebugInfo",
-                                                                   "HostDebugInfo",
-                                                                   "FastMath",
-                                                                   "Emulation",
-                                                                   "Keep",
-                                                                   "PtxAsOptionV",
-                                                                   "MaxRegCount",
-                                                                   "GenerateLineInfo",
-                                                                   "TypeInfo",
-                                                                   "GenerateRelocatableDeviceCode"};
+/// Whether a CUDA setting keeps its name and value.
+bool is_unchanged_cuda_setting(std::string_view name) {
+    const bool waits_for_finish = is_one_of(name, {"Arch", "Arch1", "Arch2", "Arch3", "ExtraNvccOptions"});
+    return waits_for_finish || is_one_of(name, {"CompileOut", "GPUDebugInfo", "HostDebugInfo", "FastMath", "Emulation",
+                                                "Keep", "PtxAsOptionV", "MaxRegCount", "GenerateLineInfo", "TypeInfo",
+                                                "GenerateRelocatableDeviceCode"});
+}
 
 Text chosen(const Text& number, std::string_view choices) {
     const auto names = split(choices, ',');
@@ -141,12 +131,11 @@ void apply_setting(std::string_view attribute, const Value& written, std::string
         slot = std::move(value);
     }
     if (rule == nullptr) return;
-    for (const std::string_view name : unchanged_cuda_settings)
-        if (attribute == name) metadata[name] = {expanded(written.text, evaluation), written.set_by};
+    if (is_unchanged_cuda_setting(attribute))
+        metadata[attribute] = {expanded(written.text, evaluation), written.set_by};
     if (attribute != "NvccCompilation") return;
-    const auto output = rule->outputs.find(written.text.str());
-    metadata["NvccCompilation"] = {{output == rule->outputs.end() ? "compile" : output->second, written.set_by},
-                                   written.set_by};
+    const std::string* output = value_at(rule->outputs, written.text.str());
+    metadata["NvccCompilation"] = {{output ? *output : "compile", written.set_by}, written.set_by};
 }
 
 } // namespace
@@ -199,15 +188,14 @@ void finish_cuda_settings(const CudaRule& rule, msbuild::Table& metadata) {
     Value pairs{{}, of_rule};
     bool has_slot = false;
     for (const std::string_view slot : {"Arch", "Arch1", "Arch2", "Arch3"}) {
-        const auto found = metadata.find(slot);
-        if (found == metadata.end()) continue;
+        const Value* value = value_at(metadata, slot);
+        if (value == nullptr) continue;
         has_slot = true;
-        const Value& value = found->second;
-        if (value.set_by.is_written()) pairs.set_by = value.set_by;
-        const int number = parse_int(trim(value.text.str())).value_or(-1);
-        if (number < 0) pairs.text += Text::unknown("the CUDA build rule", value.set_by);
+        if (value->set_by.is_written()) pairs.set_by = value->set_by;
+        const int number = parse_int(trim(value->text.str())).value_or(-1);
+        if (number < 0) pairs.text += Text::unknown("the CUDA build rule", value->set_by);
         else if (number > 0)
-            pairs.text.append(fmt::format("compute_{},sm_{}", number == 21 ? 20 : number, number), value.set_by);
+            pairs.text.append(fmt::format("compute_{},sm_{}", number == 21 ? 20 : number, number), value->set_by);
         pairs.text.append(";", of_rule);
     }
     if (!has_slot) pairs.text = Text::unknown("the CUDA build rule", of_rule);

@@ -3,8 +3,9 @@
 // usage: msbuild_evaluate LIST
 // Each line of LIST is a project, a tab, and its solution or nothing. An unknown value is
 // {"unknown": its cause, "entries": those that are known}.
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
+
 #include "formats/visual_studio/msbuild/evaluation/evaluator.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
 #include "formats/visual_studio/msbuild/reader.h"
 #include "support/error.h"
 #include "support/text/json.h"

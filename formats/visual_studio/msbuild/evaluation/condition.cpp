@@ -1,20 +1,77 @@
 #include "formats/visual_studio/msbuild/evaluation/condition.h"
 
-#include "formats/visual_studio/msbuild/evaluation/comparison.h"
 #include "formats/visual_studio/msbuild/evaluation/environment.h"
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
-#include "formats/visual_studio/msbuild/evaluation/numbers.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
+#include "model/text.h"
+#include "model/truth.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/limits.h"
+#include "support/text/strings.h"
 #include "toolkit/toolkit_path.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <compare>
+#include <optional>
+#include <string_view>
 
 namespace cudagen::msbuild {
 namespace {
+
+/// Separators beside an unknown part may belong to an entry that is not there.
+constexpr std::string_view entry_separators = "; ";
+
+bool is_marker(const char& c) { return !is_known({&c, 1}); }
+
+std::string_view known_start(std::string_view text) {
+    text = text.substr(0, static_cast<std::size_t>(std::ranges::find_if(text, is_marker) - text.begin()));
+    return text.substr(0, text.find_last_not_of(entry_separators) + 1);
+}
+
+std::string_view known_end(std::string_view text) {
+    text.remove_prefix(static_cast<std::size_t>(text.rend() - std::find_if(text.rbegin(), text.rend(), is_marker)));
+    return text.substr(std::min(text.find_first_not_of(entry_separators), text.size()));
+}
+
+std::optional<std::vector<int>> parse_version_operand(std::string_view text) {
+    auto parts = parse_dotted(text);
+    if (parts && parts->size() < 2) parts.reset();
+    return parts;
+}
+
+/// As numbers, else as booleans, else as text without case. The known ends of a partly known value count.
+Truth are_equal(std::string_view left, std::string_view right) {
+    if (!is_known(right)) std::swap(left, right);
+    if (!is_known(right)) return Truth::unknown;
+    if (!is_known(left)) {
+        if (istarts_with(right, known_start(left)) && iends_with(right, known_end(left))) return Truth::unknown;
+        return Truth::no;
+    }
+    if (iequals(left, right)) return Truth::yes;
+    if (left.empty() || right.empty()) return Truth::no;
+    if (has_symbolic_root(left) || has_symbolic_root(right)) return Truth::unknown;
+    if (const auto number = parse_number(left)) return truth(number == parse_number(right));
+    if (const auto flag = parse_boolean(left)) return truth(flag == parse_boolean(right));
+    return Truth::no;
+}
+
+/// As numbers, else as versions, else a number against a version's major part. Nothing where that cannot be told.
+std::optional<std::partial_ordering> order_of(std::string_view left, std::string_view right) {
+    const auto left_number = parse_number(left);
+    const auto right_number = parse_number(right);
+    if (left_number && right_number) return *left_number <=> *right_number;
+    const auto left_version = parse_version_operand(left);
+    const auto right_version = parse_version_operand(right);
+    if (left_version && right_version) return *left_version <=> *right_version;
+    // A version is greater than the number that equals its major part.
+    if (left_number && right_version)
+        return *left_number > right_version->front() ? std::partial_ordering::greater : std::partial_ordering::less;
+    if (left_version && right_number)
+        return left_version->front() < *right_number ? std::partial_ordering::less : std::partial_ordering::greater;
+    return std::nullopt;
+}
 
 /// Parses and evaluates in one go. Every part gives a string, as in MSBuild; one that is not known holds a marker.
 class ConditionReader {
@@ -178,7 +235,7 @@ private:
         if (!take(")")) fail(fmt::format("{} takes one argument", function));
         if (iequals(function, "Exists")) return exists(argument);
         if (!argument.empty() && !is_known(argument.substr(argument.size() - 1))) return undecided(argument);
-        return boolean(argument.ends_with('/') || argument.ends_with('\\'));
+        return boolean(ends_in_slash(argument));
     }
 
     [[nodiscard]] std::string exists(const std::string& list) const {
@@ -194,8 +251,7 @@ private:
         if (!live_) return {};
         if (written.find('(') == std::string_view::npos) return std::string(written);
         const Text value = expand({written, Origin::build_default_at(attribute_.span)}, scope_);
-        const auto& installed = scope_.evaluation.session.options.toolkit;
-        return as_installed(value.str(), installed);
+        return as_installed(value.str(), scope_.evaluation.session.options.toolkit);
     }
 
     const xml::Attribute& attribute_;
@@ -234,12 +290,11 @@ Truth path_exists(std::string_view path, std::string_view folder, Session& sessi
     if (iends_with(path, ".user.props") && istarts_with(paths::filename(path), "Microsoft.Cpp.")) return Truth::no;
     if (!is_known(path)) return Truth::unknown;
     const std::string resolved = paths::resolve(folder, path);
-    if (has_symbolic_root(resolved) || parse_toolkit_path(resolved))
-        return exists_on_build_machine(resolved, session.options.toolkit);
     // A drive that the project is not on belongs to the machine that builds.
     const bool is_elsewhere = !iequals(resolved.substr(0, 2), folder.substr(0, 2)) &&
                               (!resolved.starts_with('/') || resolved.starts_with("//"));
-    if (is_elsewhere) return exists_on_build_machine(resolved, session.options.toolkit);
+    if (is_elsewhere || has_symbolic_root(resolved) || parse_toolkit_path(resolved))
+        return exists_on_build_machine(resolved, session.options.toolkit);
     if (session.files.find_ignoring_case(resolved)) return Truth::yes;
     // Each user is meant to make the sheet from the sample beside it.
     if (paths::has_extension(resolved, ".props"))

@@ -1,6 +1,8 @@
 #include "formats/visual_studio/msbuild/evaluation/defaults.h"
 
 #include "formats/visual_studio/msbuild/evaluation/expander.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
+
 #include <algorithm>
 
 namespace cudagen::msbuild {
@@ -43,7 +45,7 @@ void DefaultSetter::set_if_empty(std::string_view name, std::string_view express
 
 void DefaultSetter::end_with_slash(std::string_view name) {
     const std::string_view text = (*this)[name];
-    if (text.empty() || text.ends_with('/') || text.ends_with('\\')) return;
+    if (text.empty() || ends_in_slash(text)) return;
     Value value = *evaluation_.properties.find(name);
     value.text.append("\\", origin_);
     evaluation_.properties.set(name, std::move(value));

@@ -33,6 +33,11 @@ void set_microsoft_properties(Evaluation& evaluation, const Span& import);
 void set_late_microsoft_properties(Evaluation& evaluation, const Span& import);
 void define_microsoft_defaults(Evaluation& evaluation, const Span& import);
 
+/// Recognises one of NVIDIA's two files by its name, whatever its folder. `path` is expanded and unescaped.
+std::optional<CudaImport> cuda_import_by_name(const Text& path, const xml::Element& import);
+/// Recognises a renamed copy of one by what it holds.
+std::optional<CudaImport> cuda_import_by_content(const Script& script, const xml::Element& import);
+
 /// `CUDA X.Y.props`.
 void set_nvidia_properties(Evaluation& evaluation, const CudaImport& import);
 /// Adds the settings that it overwrites to the evaluation's lost settings.

@@ -1,8 +1,9 @@
 #include "formats/visual_studio/msbuild/evaluation/evaluation.h"
 
 #include "formats/visual_studio/format.h"
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
 #include "formats/visual_studio/msbuild/evaluation/expander.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 
@@ -35,19 +36,15 @@ Evaluation::Evaluation(Session& shared, const xml::Element& root)
     : session(shared), project(root), file(*root.span.file), folder(paths::parent(file.path())) {}
 
 const Value* Evaluation::definition(std::string_view type, std::string_view name) const {
-    const auto table = definitions.find(type);
-    if (table == definitions.end()) return nullptr;
-    const auto found = table->second.find(name);
-    return found == table->second.end() ? nullptr : &found->second;
+    const Table* table = value_at(definitions, type);
+    return table ? value_at(*table, name) : nullptr;
 }
 
 Value Evaluation::metadata(const Item& item, std::string_view name) const {
     // What an item took over from another type's definition may still refer to its name.
-    if (const auto own = item.metadata.find(name); own != item.metadata.end())
-        return {expand_built_in_metadata(own->second.text, item), own->second.set_by};
-    const Value* shared = definition(item.type, name);
-    if (shared == nullptr) return {};
-    return {expand_built_in_metadata(shared->text, item), shared->set_by};
+    const Value* value = value_at(item.metadata, name);
+    if (value == nullptr) value = definition(item.type, name);
+    return value ? Value{expand_built_in_metadata(value->text, item), value->set_by} : Value{};
 }
 
 void Evaluation::spend(std::size_t bytes, const Span& where) {

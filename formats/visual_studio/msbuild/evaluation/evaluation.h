@@ -2,7 +2,6 @@
 
 #include "formats/visual_studio/facts.h"
 #include "formats/visual_studio/msbuild/evaluation/properties.h"
-#include "formats/visual_studio/msbuild/evaluation/session.h"
 
 namespace cudagen::msbuild {
 

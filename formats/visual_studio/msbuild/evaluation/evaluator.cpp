@@ -1,12 +1,10 @@
 #include "formats/visual_studio/msbuild/evaluation/evaluator.h"
 
 #include "formats/visual_studio/msbuild/evaluation/condition.h"
-#include "formats/visual_studio/msbuild/evaluation/cuda_import.h"
 #include "formats/visual_studio/msbuild/evaluation/defaults.h"
 #include "formats/visual_studio/msbuild/evaluation/environment.h"
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
 #include "formats/visual_studio/msbuild/evaluation/items.h"
-#include "formats/visual_studio/msbuild/evaluation/numbers.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/limits.h"
@@ -38,10 +36,9 @@ public:
         });
         for (const xml::Element* target : targets_)
             doubt_what_target_changes(evaluation_, *target);
-        ItemEvaluator items(evaluation_);
-        for (const auto& [group, doubt] : item_groups_)
-            if (wants_configuration_items_ || group != project.configuration_items) items.evaluate(*group, doubt);
-        items.finish();
+        if (!wants_configuration_items_)
+            std::erase_if(item_groups_, [&](const auto& group) { return group.first == project.configuration_items; });
+        evaluate_items(evaluation_, item_groups_);
     }
 
 private:

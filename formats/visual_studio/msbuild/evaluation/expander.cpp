@@ -1,8 +1,8 @@
 #include "formats/visual_studio/msbuild/evaluation/expander.h"
 
 #include "formats/visual_studio/msbuild/evaluation/environment.h"
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
 #include "formats/visual_studio/msbuild/evaluation/functions.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
 #include "support/files/paths.h"
 
 #include <algorithm>

@@ -1,7 +1,8 @@
 #include "formats/visual_studio/msbuild/evaluation/functions.h"
 
 #include "formats/visual_studio/msbuild/evaluation/environment.h"
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
+#include "support/collections.h"
 #include "support/error.h"
 
 #include <fmt/core.h>
@@ -101,8 +102,8 @@ private:
 
     bool apply(std::span<const Function> functions, std::string_view name, Call call) {
         cause_ = fmt::format("the function {}", name.substr(name.rfind(':') + 1));
-        const auto function = std::ranges::find_if(functions, [&](const Function& f) { return iequals(f.name, name); });
-        if (function == functions.end() || !take_arguments(call.arguments) || call.size() < function->least_arguments ||
+        const Function* function = first_where(functions, [&](const Function& f) { return iequals(f.name, name); });
+        if (function == nullptr || !take_arguments(call.arguments) || call.size() < function->least_arguments ||
             call.size() > function->most_arguments || (!function->keeps_roots && !spell_out_roots(call.arguments)))
             return false;
         auto result = function->call(call);

@@ -1,6 +1,6 @@
 #include "formats/visual_studio/msbuild/evaluation/defaults.h"
 #include "formats/visual_studio/msbuild/evaluation/environment.h"
-#include "formats/visual_studio/msbuild/evaluation/numbers.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
 
 namespace cudagen::msbuild {
 namespace {

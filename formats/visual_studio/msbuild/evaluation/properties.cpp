@@ -29,11 +29,6 @@ void Properties::set(std::string_view name, Value value, const Doubt& doubt) {
     slot->second = assigned(slot->second.text, std::move(value), doubt);
 }
 
-const Value* Properties::find(std::string_view name) const {
-    const auto found = values_.find(name);
-    return found == values_.end() ? nullptr : &found->second;
-}
-
 Text Properties::read(std::string_view name, const Origin& reference) {
     if (const Value* value = find(name)) {
         if (value->set_by.kind == Origin::Kind::command_line)

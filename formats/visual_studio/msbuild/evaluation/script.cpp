@@ -1,6 +1,8 @@
 #include "formats/visual_studio/msbuild/evaluation/script.h"
 
+#include "support/collections.h"
 #include "support/error.h"
+#include "support/files/paths.h"
 
 #include <fmt/core.h>
 
@@ -94,8 +96,7 @@ Script::Script(const SourceFile& source) : file(source), root(xml::parse(source)
     if (root.name != "Project")
         throw InputError(root.start_tag, fmt::format("the root element is <{}>, not <Project> (MSB4068)", root.name));
     check_children(root, declared);
-    const auto group = std::ranges::find_if(root.children, lists_only_configurations);
-    if (group != root.children.end()) configuration_items = &*group;
+    configuration_items = first_where(root.children, lists_only_configurations);
     reads_configuration_items = icontains(source.text(), "@(ProjectConfiguration");
 }
 
@@ -103,6 +104,19 @@ Text content_of(const xml::Element& element) {
     Text text = element.text();
     if (!text.empty() && trim(text.str()).empty()) return {"", element.origin()};
     return text;
+}
+
+const Script& Session::script(const std::string& path) {
+    return scripts_.get(path, [&] { return Script(files.load(path)); });
+}
+
+const std::string& Session::find_above(const std::string& folder, std::string_view name) {
+    return found_above_.get(std::string(folder).append("|").append(name), [&] {
+        for (std::string_view at = folder;; at = paths::parent(at)) {
+            if (auto found = files.find_ignoring_case(paths::resolve(at, name))) return std::move(*found);
+            if (paths::parent(at) == at) return std::string();
+        }
+    });
 }
 
 } // namespace cudagen::msbuild

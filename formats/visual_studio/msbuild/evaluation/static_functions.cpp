@@ -1,8 +1,7 @@
 #include "formats/visual_studio/msbuild/evaluation/condition.h"
 #include "formats/visual_studio/msbuild/evaluation/environment.h"
-#include "formats/visual_studio/msbuild/evaluation/escaping.h"
 #include "formats/visual_studio/msbuild/evaluation/functions.h"
-#include "formats/visual_studio/msbuild/evaluation/numbers.h"
+#include "formats/visual_studio/msbuild/evaluation/syntax.h"
 #include "support/files/paths.h"
 
 #include <fmt/core.h>
@@ -15,8 +14,6 @@ namespace cudagen::msbuild {
 namespace {
 
 using Result = Function::Result;
-
-bool ends_in_slash(std::string_view path) { return path.ends_with('/') || path.ends_with('\\'); }
 
 std::string with_slash(const std::string& path) { return path.empty() || ends_in_slash(path) ? path : path + '/'; }
 
@@ -129,52 +126,48 @@ Result first_argument(const Call& call) { return call[0]; }
 
 std::span<const Function> static_functions() {
     constexpr std::size_t many = Function::any_number;
-    static constexpr std::array functions{
-        Function{"MSBuild::Add", 2, 2, calculate<std::plus<>>},
-        Function{"MSBuild::Subtract", 2, 2, calculate<std::minus<>>},
-        Function{"MSBuild::Multiply", 2, 2, calculate<std::multiplies<>>},
-        Function{"MSBuild::Divide", 2, 2, calculate<std::divides<>>},
-        Function{"MSBuild::Modulo", 2, 2, calculate<Remainder>},
-        Function{"MSBuild::VersionEquals", 2, 2, compare_versions<std::equal_to<>>},
-        Function{"MSBuild::VersionNotEquals", 2, 2, compare_versions<std::not_equal_to<>>},
-        Function{"MSBuild::VersionGreaterThan", 2, 2, compare_versions<std::greater<>>},
-        Function{"MSBuild::VersionGreaterThanOrEquals", 2, 2, compare_versions<std::greater_equal<>>},
-        Function{"MSBuild::VersionLessThan", 2, 2, compare_versions<std::less<>>},
-        Function{"MSBuild::VersionLessThanOrEquals", 2, 2, compare_versions<std::less_equal<>>},
-        Function{"MSBuild::Escape", 1, 1, [](const Call& c) -> Result { return escape(c[0]); }, true},
-        Function{"MSBuild::Unescape", 1, 1, [](const Call& c) -> Result { return unescape(c[0]); }, true},
-        Function{"MSBuild::ValueOrDefault", 2, 2, [](const Call& c) -> Result { return c[c[0].empty() ? 1 : 0]; },
-                 true},
-        Function{"MSBuild::IsOSPlatform", 1, 1,
-                 [](const Call& c) { return Function::truth(iequals(c[0], "Windows")); }},
-        Function{"MSBuild::IsOSUnixLike", 0, 0, [](const Call&) { return Function::truth(false); }},
-        Function{"MSBuild::EnsureTrailingSlash", 1, 1, [](const Call& c) -> Result { return with_slash(c[0]); }, true},
-        Function{"MSBuild::NormalizePath", 1, many, full_path, true},
-        Function{"MSBuild::NormalizeDirectory", 1, many, full_folder, true},
-        Function{"MSBuild::MakeRelative", 2, 2, make_relative},
-        Function{"MSBuild::GetPathOfFileAbove", 1, 2, path_of_file_above},
-        Function{"MSBuild::GetDirectoryNameOfFileAbove", 2, 2, folder_of_file_above},
-        Function{"System.IO.Path::Combine", 1, many, combine, true},
-        Function{"System.IO.Path::GetFullPath", 1, 1, full_path, true},
-        Function{"System.IO.Path::GetDirectoryName", 1, 1, part_of_path<paths::parent>},
-        Function{"System.IO.Path::GetExtension", 1, 1, part_of_path<paths::extension>},
-        Function{"System.IO.Path::GetFileName", 1, 1, part_of_path<paths::filename>},
-        Function{"System.IO.Path::GetFileNameWithoutExtension", 1, 1, part_of_path<paths::stem>},
-        Function{"System.IO.Path::IsPathRooted", 1, 1,
-                 [](const Call& c) { return Function::truth(paths::is_absolute(c[0])); }, true},
-        Function{"System.IO.File::Exists", 1, 1, exists, true},
-        Function{"System.IO.Directory::Exists", 1, 1, exists, true},
-        Function{"System.Environment::GetEnvironmentVariable", 1, 1,
-                 [](const Call& c) { return environment_value(c[0]); }},
-        Function{"System.String::Concat", 1, many, [](const Call& c) -> Result { return join(c.arguments, ""); }, true},
-        Function{"System.String::Copy", 1, 1, first_argument, true},
-        Function{"System.String::new", 1, 1, first_argument, true},
-        Function{"System.String::Format", 1, many, format_string, true},
-        Function{"System.String::Empty", 0, 0, [](const Call&) -> Result { return ""; }},
-        Function{"System.String::IsNullOrEmpty", 1, 1, [](const Call& c) { return Function::truth(c[0].empty()); }},
-        Function{"System.String::IsNullOrWhiteSpace", 1, 1,
-                 [](const Call& c) { return Function::truth(trim(c[0]).empty()); }},
-    };
+    static constexpr auto functions = std::to_array<Function>({
+        {"MSBuild::Add", 2, 2, calculate<std::plus<>>},
+        {"MSBuild::Subtract", 2, 2, calculate<std::minus<>>},
+        {"MSBuild::Multiply", 2, 2, calculate<std::multiplies<>>},
+        {"MSBuild::Divide", 2, 2, calculate<std::divides<>>},
+        {"MSBuild::Modulo", 2, 2, calculate<Remainder>},
+        {"MSBuild::VersionEquals", 2, 2, compare_versions<std::equal_to<>>},
+        {"MSBuild::VersionNotEquals", 2, 2, compare_versions<std::not_equal_to<>>},
+        {"MSBuild::VersionGreaterThan", 2, 2, compare_versions<std::greater<>>},
+        {"MSBuild::VersionGreaterThanOrEquals", 2, 2, compare_versions<std::greater_equal<>>},
+        {"MSBuild::VersionLessThan", 2, 2, compare_versions<std::less<>>},
+        {"MSBuild::VersionLessThanOrEquals", 2, 2, compare_versions<std::less_equal<>>},
+        {"MSBuild::Escape", 1, 1, [](const Call& c) -> Result { return escape(c[0]); }, true},
+        {"MSBuild::Unescape", 1, 1, [](const Call& c) -> Result { return unescape(c[0]); }, true},
+        {"MSBuild::ValueOrDefault", 2, 2, [](const Call& c) -> Result { return c[c[0].empty() ? 1 : 0]; }, true},
+        {"MSBuild::IsOSPlatform", 1, 1, [](const Call& c) { return Function::truth(iequals(c[0], "Windows")); }},
+        {"MSBuild::IsOSUnixLike", 0, 0, [](const Call&) { return Function::truth(false); }},
+        {"MSBuild::EnsureTrailingSlash", 1, 1, [](const Call& c) -> Result { return with_slash(c[0]); }, true},
+        {"MSBuild::NormalizePath", 1, many, full_path, true},
+        {"MSBuild::NormalizeDirectory", 1, many, full_folder, true},
+        {"MSBuild::MakeRelative", 2, 2, make_relative},
+        {"MSBuild::GetPathOfFileAbove", 1, 2, path_of_file_above},
+        {"MSBuild::GetDirectoryNameOfFileAbove", 2, 2, folder_of_file_above},
+        {"System.IO.Path::Combine", 1, many, combine, true},
+        {"System.IO.Path::GetFullPath", 1, 1, full_path, true},
+        {"System.IO.Path::GetDirectoryName", 1, 1, part_of_path<paths::parent>},
+        {"System.IO.Path::GetExtension", 1, 1, part_of_path<paths::extension>},
+        {"System.IO.Path::GetFileName", 1, 1, part_of_path<paths::filename>},
+        {"System.IO.Path::GetFileNameWithoutExtension", 1, 1, part_of_path<paths::stem>},
+        {"System.IO.Path::IsPathRooted", 1, 1, [](const Call& c) { return Function::truth(paths::is_absolute(c[0])); },
+         true},
+        {"System.IO.File::Exists", 1, 1, exists, true},
+        {"System.IO.Directory::Exists", 1, 1, exists, true},
+        {"System.Environment::GetEnvironmentVariable", 1, 1, [](const Call& c) { return environment_value(c[0]); }},
+        {"System.String::Concat", 1, many, [](const Call& c) -> Result { return join(c.arguments, ""); }, true},
+        {"System.String::Copy", 1, 1, first_argument, true},
+        {"System.String::new", 1, 1, first_argument, true},
+        {"System.String::Format", 1, many, format_string, true},
+        {"System.String::Empty", 0, 0, [](const Call&) -> Result { return ""; }},
+        {"System.String::IsNullOrEmpty", 1, 1, [](const Call& c) { return Function::truth(c[0].empty()); }},
+        {"System.String::IsNullOrWhiteSpace", 1, 1, [](const Call& c) { return Function::truth(trim(c[0]).empty()); }},
+    });
     return functions;
 }
 

@@ -90,30 +90,29 @@ bool equals(std::string_view text, std::string_view other) { return text == othe
 } // namespace
 
 std::span<const Function> string_methods() {
-    static constexpr std::array methods{
-        Function{"Contains", 2, 3, test<contains>},
-        Function{"EndsWith", 2, 3, test<ends_with>},
-        Function{"Equals", 2, 3, test<equals>},
-        Function{"IndexOf", 2, 3, index_of<false>},
-        Function{"Insert", 3, 3, insert},
-        Function{"LastIndexOf", 2, 3, index_of<true>},
-        Function{"Length", 1, 1,
-                 [](const Call& c) -> Function::Result { return std::to_string(count_characters(c[0])); }},
-        Function{"PadLeft", 2, 3, pad<true>},
-        Function{"PadRight", 2, 3, pad<false>},
-        Function{"Remove", 2, 3, cut<false>},
-        Function{"Replace", 3, 3, replace, true},
-        Function{"StartsWith", 2, 3, test<starts_with>},
-        Function{"Substring", 2, 3, cut<true>},
-        Function{"ToLower", 1, 1, change_case<false>},
-        Function{"ToLowerInvariant", 1, 1, change_case<false>},
-        Function{"ToString", 1, 1, [](const Call& c) -> Function::Result { return c[0]; }, true},
-        Function{"ToUpper", 1, 1, change_case<true>},
-        Function{"ToUpperInvariant", 1, 1, change_case<true>},
-        Function{"Trim", 1, Function::any_number, trim_ends<true, true>, true},
-        Function{"TrimEnd", 1, Function::any_number, trim_ends<false, true>, true},
-        Function{"TrimStart", 1, Function::any_number, trim_ends<true, false>, true},
-    };
+    static constexpr auto methods = std::to_array<Function>({
+        {"Contains", 2, 3, test<contains>},
+        {"EndsWith", 2, 3, test<ends_with>},
+        {"Equals", 2, 3, test<equals>},
+        {"IndexOf", 2, 3, index_of<false>},
+        {"Insert", 3, 3, insert},
+        {"LastIndexOf", 2, 3, index_of<true>},
+        {"Length", 1, 1, [](const Call& c) -> Function::Result { return std::to_string(count_characters(c[0])); }},
+        {"PadLeft", 2, 3, pad<true>},
+        {"PadRight", 2, 3, pad<false>},
+        {"Remove", 2, 3, cut<false>},
+        {"Replace", 3, 3, replace, true},
+        {"StartsWith", 2, 3, test<starts_with>},
+        {"Substring", 2, 3, cut<true>},
+        {"ToLower", 1, 1, change_case<false>},
+        {"ToLowerInvariant", 1, 1, change_case<false>},
+        {"ToString", 1, 1, [](const Call& c) -> Function::Result { return c[0]; }, true},
+        {"ToUpper", 1, 1, change_case<true>},
+        {"ToUpperInvariant", 1, 1, change_case<true>},
+        {"Trim", 1, Function::any_number, trim_ends<true, true>, true},
+        {"TrimEnd", 1, Function::any_number, trim_ends<false, true>, true},
+        {"TrimStart", 1, Function::any_number, trim_ends<true, false>, true},
+    });
     return methods;
 }
 

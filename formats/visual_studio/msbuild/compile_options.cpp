@@ -1,14 +1,65 @@
-#include "formats/visual_studio/msbuild/compilers.h"
+#include "formats/visual_studio/msbuild/target.h"
 #include "model/compiler_arguments.h"
+#include "support/collections.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
 namespace cudagen::msbuild {
 namespace {
+
+Setting<int> language_standard(const Settings& host) {
+    return converted(host.word("LanguageStandard"), [](const std::string& word) -> std::optional<int> {
+        constexpr std::string_view prefix = "stdcpp";
+        if (!istarts_with(word, prefix)) return 0;
+        return iends_with(word, "latest") ? 23 : parse_int(word.substr(prefix.size(), 2));
+    });
+}
+
+struct CompilerSwitch {
+    std::string_view setting;
+    std::string_view value;
+    std::string_view argument;
+};
+
+/// Those that change what the code means or whether it compiles. Rows of one setting stand together.
+constexpr auto compiler_switches = std::to_array<CompilerSwitch>({
+    {"UseStandardPreprocessor", "true", "/Zc:preprocessor"},
+    {"ConformanceMode", "true", "/permissive-"},
+    {"OpenMPSupport", "true", "/openmp"},
+    {"RuntimeTypeInfo", "false", "/GR-"},
+    {"ExceptionHandling", "Async", "/EHa"},
+    {"FloatingPointModel", "Fast", "/fp:fast"},
+    {"FloatingPointModel", "Strict", "/fp:strict"},
+    {"EnableEnhancedInstructionSet", "AdvancedVectorExtensions", "/arch:AVX"},
+    {"EnableEnhancedInstructionSet", "AdvancedVectorExtensions2", "/arch:AVX2"},
+    {"EnableEnhancedInstructionSet", "AdvancedVectorExtensions512", "/arch:AVX512"},
+    {"CompileAs", "CompileAsCpp", "/TP"},
+    {"CompileAs", "CompileAsC", "/TC"},
+    {"TreatWarningAsError", "true", "/WX"},
+    {"WarningLevel", "TurnOffAllWarnings", "/W0"},
+    {"WarningLevel", "Level2", "/W2"},
+    {"WarningLevel", "Level3", "/W3"},
+    {"WarningLevel", "Level4", "/W4"},
+    {"WarningLevel", "EnableAllWarnings", "/Wall"},
+});
+
+List generated_host_arguments(const Settings& settings) {
+    List arguments;
+    std::string_view last;
+    Setting<std::string> written;
+    for (const auto& [setting, value, argument] : compiler_switches) {
+        if (setting != last) written = settings.word(setting);
+        last = setting;
+        if (!written.value || iequals(*written.value, value))
+            arguments.entries.push_back({std::string(argument), written.origin, written.value.has_value()});
+    }
+    for (const Entry& number : settings.list("DisableSpecificWarnings").entries)
+        if (parse_int(number.text)) arguments.entries.push_back({"/wd" + number.text, number.origin, number.certain});
+    return arguments;
+}
 
 bool inherits(const Setting<std::string>& setting) {
     return setting.value && iequals(*setting.value, "InheritFromHost");
@@ -141,11 +192,10 @@ void inherit(const Setting<bool>& wanted, List inherited, List& list) {
 
 /// The list counts as written if any of it is.
 void settle_origin(const Origin& of_code_generation, Architectures& architectures) {
-    const auto written = std::ranges::find_if(
-        architectures.entries, [](const ArchitectureEntry& entry) { return !entry.origin.is_default(); });
-    if (written == architectures.entries.end() && !architectures.entries.empty()) return;
-    const bool from_arguments = written != architectures.entries.end() &&
-                                (of_code_generation.is_default() || trim(text_of(of_code_generation.span)).empty());
+    const auto* written = first_where(architectures.entries, [](const auto& one) { return !one.origin.is_default(); });
+    if (written == nullptr && !architectures.entries.empty()) return;
+    const bool from_arguments =
+        written != nullptr && (of_code_generation.is_default() || trim(text_of(of_code_generation.span)).empty());
     architectures.origin = from_arguments ? written->origin : of_code_generation;
 }
 
@@ -191,6 +241,31 @@ CompileOptions cuda_options(const Settings& settings, const CompileContext& cont
     apply_runtime(settings, host, options);
     apply_default_architecture(context.toolkit, context.cuda_import, options.architectures);
     settle_origin(pairs.origin, options.architectures);
+    return options;
+}
+
+Setting<CRuntime> runtime_library(const Settings& host) {
+    return converted(host.word("RuntimeLibrary"),
+                     [](const std::string& word) { return word.empty() ? CRuntime::mt : parse_c_runtime(word); });
+}
+
+CompileOptions host_options(const Settings& settings, const CompileContext& context) {
+    CompileOptions options;
+    options.defines = settings.list("PreprocessorDefinitions");
+    options.include_folders = settings.folders("AdditionalIncludeDirectories");
+    options.include_folders.append(Settings(context.evaluation).folders("IncludePath"));
+    options.forced_includes = settings.list("ForcedIncludeFiles");
+    options.standard = language_standard(settings);
+    options.c_runtime = runtime_library(settings);
+    options.generated_arguments = generated_host_arguments(settings);
+
+    const ArgumentContext arguments{context.toolkit, context.evaluation.folder, true};
+    List undefined = settings.list("UndefinePreprocessorDefinitions");
+    for (Entry& entry : undefined.entries)
+        entry.text.insert(0, "/U");
+    apply_host_arguments(undefined, arguments, options);
+    options.arguments = settings.command_line("AdditionalOptions");
+    apply_host_arguments(options.arguments, arguments, options);
     return options;
 }
 
