@@ -1,5 +1,6 @@
 #include "generator/choose_architectures.h"
 
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/text/strings.h"
 
@@ -10,8 +11,6 @@
 
 namespace cudagen::generator {
 namespace {
-
-Architecture newest_plain_architecture(const Toolkit& toolkit) { return toolkit.architectures.back().plain(); }
 
 bool can_build(Version version, Architecture architecture) {
     if (nearest_toolkit(version).supports(architecture)) return true;
@@ -27,7 +26,7 @@ std::vector<Architecture> portable_set(const Toolkit& toolkit, Architecture lowe
     for (const Architecture architecture : toolkit.architectures) {
         const bool served = !set.empty() && set.back().number / 10 == architecture.number / 10;
         if (!served && architecture >= lowest && !toolkit.deprecates(architecture) &&
-            std::ranges::find(embedded, architecture.number) == embedded.end())
+            !has_item(embedded, architecture.number))
             set.push_back(architecture);
     }
     return set;
@@ -43,7 +42,7 @@ std::string why_not_built(const WantedGpu& gpu, Version version) {
     const auto range = toolkits_supporting(gpu.architecture);
     if (!range)
         return fmt::format("{}, nor can any known toolkit; use {}", refusal,
-                           through_ptx.empty() ? "--arch " + newest_plain_architecture(toolkit).str() : through_ptx);
+                           through_ptx.empty() ? "--arch " + toolkit.architectures.back().plain().str() : through_ptx);
     if (version > range->last)
         return fmt::format("{}; use --toolkit {}, the last that can", refusal, range->last.str());
     return fmt::format("{}; use --toolkit {}, the first that can{}", refusal, range->first.str(),
@@ -57,8 +56,7 @@ void check_asked(const std::vector<WantedGpu>& asked, Version toolkit, const Nee
                                     needs.who, needs.architecture.capability(), gpu.describe(),
                                     needs.architecture.str()));
         if (!can_build(toolkit, gpu.architecture)) throw Error(why_not_built(gpu, toolkit));
-        if (gpu.architecture.suffix == 'f' &&
-            std::ranges::find(asked, gpu.architecture.plain(), &WantedGpu::architecture) != asked.end())
+        if (gpu.architecture.suffix == 'f' && has_item(asked, gpu.architecture.plain(), &WantedGpu::architecture))
             throw Error(fmt::format("nvcc cannot build both {0} and {0}f; use --arch {0}f, which runs on the same GPUs",
                                     gpu.architecture.number));
     }
@@ -67,12 +65,8 @@ void check_asked(const std::vector<WantedGpu>& asked, Version toolkit, const Nee
 std::vector<BuiltArchitecture> with_ptx_for_newer_gpus(std::vector<Architecture> architectures) {
     // 2.1 has no PTX of its own, and runs the machine code of 2.0.
     std::ranges::replace(architectures, Architecture{21}, Architecture{20});
-    std::ranges::sort(architectures);
-    architectures.erase(std::ranges::unique(architectures).begin(), architectures.end());
-    std::vector<BuiltArchitecture> built;
-    built.reserve(architectures.size() + 1);
-    for (const Architecture architecture : architectures)
-        built.push_back({architecture});
+    sort_unique(architectures);
+    auto built = transformed(architectures, [](Architecture architecture) { return BuiltArchitecture{architecture}; });
     // The PTX of an `a` or `f` target runs on no later generation.
     const Architecture newest = architectures.back().plain();
     if (!std::ranges::binary_search(architectures, newest)) built.push_back({newest, true});

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "generator/settings.h"
+#include "model/model.h"
 #include "model/source_kind.h"
+#include "support/collections.h"
 
 #include <string>
 #include <vector>
@@ -11,12 +13,11 @@ namespace cudagen::generator {
 /// From here on, Thrust is meant for the conforming preprocessor of MSVC; 13.2 refuses the traditional one.
 inline constexpr Version first_toolkit_with_conforming_thrust{13, 0};
 
-enum class Product { executable, static_library, shared_library };
-
 /// Paths start at the project's folder.
 struct TargetDescription {
     std::string name;
-    Product product = Product::executable;
+    /// An executable, or a static or shared library.
+    TargetKind kind = TargetKind::executable;
     /// Where its .vcxproj goes; empty for the project's folder.
     std::string folder;
     /// Headers too.
@@ -34,7 +35,7 @@ struct TargetDescription {
     /// It goes into an installable CMake package.
     bool install = false;
 
-    [[nodiscard]] bool has_cuda_sources() const;
+    [[nodiscard]] bool has_cuda_sources() const { return has_item(sources, SourceKind::cuda, source_kind); }
 };
 
 /// What both the Visual Studio and the CMake files are written from.
@@ -44,10 +45,33 @@ struct Description {
     bool uses_thrust = false;
     std::vector<TargetDescription> targets;
 
-    /// Throws an Error if there is none of that name.
-    [[nodiscard]] const TargetDescription& target(const std::string& target_name) const;
+    /// For one of the names in a target's `links`.
+    [[nodiscard]] const TargetDescription& target(const std::string& target_name) const {
+        return *first_with(targets, target_name, &TargetDescription::name);
+    }
     /// The program that Visual Studio starts.
-    [[nodiscard]] const TargetDescription& startup_target() const;
+    [[nodiscard]] const TargetDescription& startup_target() const {
+        const TargetDescription* program = first_with(targets, TargetKind::executable, &TargetDescription::kind);
+        return program ? *program : targets.front();
+    }
 };
+
+struct GeneratedFile {
+    /// From the new project's folder, with forward slashes.
+    std::string path;
+    std::string bytes;
+};
+
+/// A Makefile for GNU Make on Linux. Throws an Error for a name that make cannot hold.
+std::string write_makefile(const Description& description);
+
+// The bytes of each file as Visual Studio itself would save it.
+
+std::string write_vcxproj(const Description& description, const TargetDescription& target);
+std::string write_filters(const TargetDescription& target);
+/// The property sheet that all projects import.
+std::string write_sheet(const Description& description);
+/// A .slnx from Visual Studio 2026 on.
+std::string write_solution(const Description& description);
 
 } // namespace cudagen::generator

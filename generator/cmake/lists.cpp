@@ -1,5 +1,6 @@
 #include "generator/cmake/files.h"
 #include "generator/names.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <fmt/core.h>
@@ -8,13 +9,6 @@
 
 namespace cudagen::generator {
 namespace {
-
-template <class Value, class Function>
-std::vector<std::string> arguments_for(const std::vector<Value>& values, Function function) {
-    std::vector<std::string> arguments(values.size());
-    std::ranges::transform(values, arguments.begin(), function);
-    return arguments;
-}
 
 /// One function for each paragraph of the file.
 class ListsWriter {
@@ -48,7 +42,7 @@ private:
         });
         script_.command("cmake_minimum_required", "VERSION " + oldest_cmake(settings_).str());
         script_.gap();
-        write_default_architectures(script_, arguments_for(settings_.architectures, &BuiltArchitecture::for_cmake));
+        write_default_architectures(script_, transformed(settings_.architectures, &BuiltArchitecture::for_cmake));
         script_.command("project", fmt::format("{} VERSION 0.1.0 LANGUAGES {}CXX CUDA", project_, has_c ? "C " : ""));
         script_.command("find_package", "CUDAToolkit REQUIRED");
         script_.gap();
@@ -94,12 +88,8 @@ private:
 
     void declare(const TargetDescription& target) {
         const std::string name = cmake_target_name(target.name);
-        const std::vector<std::string> sources = arguments_for(target.sources, cmake_literal);
-        if (target.product == Product::executable) script_.command("add_executable", name, sources);
-        else
-            script_.command("add_library", name + (target.product == Product::static_library ? " STATIC" : " SHARED"),
-                            sources);
-        if (target.install && target.product != Product::executable)
+        script_.add_target(name, target.kind, transformed(target.sources, cmake_literal));
+        if (target.install && target.kind != TargetKind::executable)
             script_.command("add_library", fmt::format("{0}::{1} ALIAS {1}", project_, name));
         if (!target.include_folder.empty()) {
             const std::string folder = "${PROJECT_SOURCE_DIR}/" + escape_cmake(target.include_folder);
@@ -108,8 +98,8 @@ private:
                                             : cmake_literal(target.include_folder)});
         }
         script_.command_if_any("target_compile_definitions", name + " PRIVATE",
-                               arguments_for(target.defines, cmake_literal));
-        std::vector<std::string> links = arguments_for(target.links, cmake_target_name);
+                               transformed(target.defines, cmake_literal));
+        std::vector<std::string> links = transformed(target.links, cmake_target_name);
         links.push_back(imported_cuda_target(settings_.runtime_library()));
         for (const std::string& library : target.libraries)
             links.push_back(imported_cuda_target(library));
@@ -121,25 +111,24 @@ private:
     void properties(const TargetDescription& target, const std::string& name) {
         std::vector<std::string> values;
         if (target.relocatable) values.emplace_back("CUDA_SEPARABLE_COMPILATION ON");
-        if (target.relocatable && target.product == Product::static_library) {
+        if (target.relocatable && target.kind == TargetKind::static_library) {
             script_.comment("The library links its own device code, so that its users need no CUDA compiler.");
             values.emplace_back("CUDA_RESOLVE_DEVICE_SYMBOLS ON");
         }
-        if (target.product == Product::static_library) values.emplace_back("POSITION_INDEPENDENT_CODE ON");
-        if (target.product == Product::shared_library)
+        if (target.kind == TargetKind::static_library) values.emplace_back("POSITION_INDEPENDENT_CODE ON");
+        if (target.kind == TargetKind::shared_library)
             values.insert(values.end(), {"CXX_VISIBILITY_PRESET hidden", "CUDA_VISIBILITY_PRESET hidden"});
         script_.command_if_any("set_target_properties", name + " PROPERTIES", values);
     }
 
     void tests() {
-        const std::vector<std::string> names = names_where(&TargetDescription::test);
+        std::vector<std::string> names = names_where(&TargetDescription::test);
         script_.command("enable_testing", "");
         for (const std::string& name : names)
             script_.command("add_test", fmt::format("NAME {0} COMMAND {0}", name));
         script_.comment("Without a GPU these exit with 77, which counts as skipped and never as passed.");
-        std::vector<std::string> arguments = names;
-        arguments.emplace_back("PROPERTIES SKIP_RETURN_CODE 77");
-        script_.command("set_tests_properties", "", arguments);
+        names.emplace_back("PROPERTIES SKIP_RETURN_CODE 77");
+        script_.command("set_tests_properties", "", names);
         script_.gap();
     }
 
@@ -185,9 +174,7 @@ Version oldest_cmake(const std::vector<Architecture>& architectures, int cuda_st
 }
 
 Version oldest_cmake(const BuildSettings& settings) {
-    std::vector<Architecture> architectures(settings.architectures.size());
-    std::ranges::transform(settings.architectures, architectures.begin(), &BuiltArchitecture::architecture);
-    return oldest_cmake(architectures, settings.standard);
+    return oldest_cmake(transformed(settings.architectures, &BuiltArchitecture::architecture), settings.standard);
 }
 
 void write_default_architectures(CMakeScript& script, const std::vector<std::string>& architectures) {

@@ -50,6 +50,11 @@ void CMakeScript::command_if_any(std::string_view name, std::string_view head,
     if (!arguments.empty()) command(name, head, arguments);
 }
 
+void CMakeScript::add_target(const std::string& name, TargetKind kind, const std::vector<std::string>& sources) {
+    if (kind == TargetKind::executable) command("add_executable", name, sources);
+    else command("add_library", name + (kind == TargetKind::static_library ? " STATIC" : " SHARED"), sources);
+}
+
 void CMakeScript::comment(std::string_view text) { line("# " + printable(text), depth_); }
 
 void CMakeScript::gap() {

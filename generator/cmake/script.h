@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/model.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +24,8 @@ public:
     void command(std::string_view name, std::string_view head, const std::vector<std::string>& arguments = {});
     /// The same, but nothing is written without arguments.
     void command_if_any(std::string_view name, std::string_view head, const std::vector<std::string>& arguments);
+    /// An executable, or a static or shared library.
+    void add_target(const std::string& name, TargetKind kind, const std::vector<std::string>& sources);
     void comment(std::string_view text);
     /// Ends a paragraph; never makes two empty lines.
     void gap();

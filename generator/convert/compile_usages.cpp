@@ -1,5 +1,4 @@
-#include "generator/convert/compile_usages.h"
-
+#include "generator/convert/target_context.h"
 #include "model/text.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -36,41 +35,17 @@ bool is_covered_gnu_option(std::string_view option) {
 }
 
 bool is_covered_nvcc_option(std::string_view name) {
-    return is_one_of(name, {"generate-code",
-                            "gpu-architecture",
-                            "gpu-code",
-                            "define-macro",
-                            "include-path",
-                            "system-include",
-                            "pre-include",
-                            "std",
-                            "machine",
-                            "m32",
-                            "m64",
-                            "relocatable-device-code",
-                            "device-c",
-                            "cudart",
-                            "compiler-options",
-                            "device-debug",
-                            "debug",
-                            "compile",
-                            "output-file",
-                            "keep-dir",
-                            "x",
-                            "use-local-env",
-                            "cl-version",
-                            "ptx",
-                            "cubin",
-                            "fatbin",
-                            "optix-ir",
-                            "shared",
-                            "link",
-                            "linker-options",
-                            "undefine-macro",
-                            "dependency-output",
-                            "generate-dependencies-with-compile",
-                            "generate-nonsystem-dependencies-with-compile",
-                            "generate-dependency-targets"});
+    const bool is_property = is_one_of(name, {"generate-code", "gpu-architecture", "gpu-code", "std", "machine", "m32",
+                                              "m64", "relocatable-device-code", "device-c", "cudart"});
+    const bool is_other_usage = is_one_of(name, {"define-macro", "undefine-macro", "include-path", "system-include",
+                                                 "pre-include", "compiler-options", "device-debug", "linker-options"});
+    const bool chooses_output =
+        is_one_of(name, {"compile", "link", "shared", "ptx", "cubin", "fatbin", "optix-ir", "output-file"});
+    const bool lists_headers =
+        is_one_of(name, {"dependency-output", "generate-dependencies-with-compile",
+                         "generate-nonsystem-dependencies-with-compile", "generate-dependency-targets"});
+    return is_property || is_other_usage || chooses_output || lists_headers ||
+           is_one_of(name, {"debug", "keep-dir", "x", "use-local-env", "cl-version"});
 }
 
 std::vector<std::string_view> words_of(const List& first, const List& second) {
@@ -186,10 +161,7 @@ private:
             if (is_one_of(word, {"/D", "/U", "/I", "/FI", "/wd", "/we", "/wo", "/external:I"}) && at + 1 < words.size())
                 word += words[++at];
             if (word == "/openmp") open_mp();
-            else if (const auto spelled = is_covered_msvc_option(word.substr(1))
-                                              ? std::nullopt
-                                              : context_.spell(word, "the compiler option"))
-                add(Usage::Kind::option, (is_cuda_ ? "-Xcompiler=" : "") + *spelled, Usage::Guard::msvc);
+            else if (!is_covered_msvc_option(word.substr(1))) host_option(word, Usage::Guard::msvc);
         }
     }
 
@@ -199,10 +171,13 @@ private:
             if (is_one_of(word, {"-I", "-D", "-U", "-isystem", "-include", "-MF", "-MT", "-MQ"})) ++at;
             else if (word == "-fopenmp") open_mp();
             else if (!word.starts_with('-')) context_.leave_behind("the compiler option " + readable(word));
-            else if (const auto spelled =
-                         is_covered_gnu_option(word) ? std::nullopt : context_.spell(word, "the compiler option"))
-                add(Usage::Kind::option, (is_cuda_ ? "-Xcompiler=" : "") + *spelled);
+            else if (!is_covered_gnu_option(word)) host_option(word, Usage::Guard::none);
         }
+    }
+
+    void host_option(std::string_view word, Usage::Guard guard) {
+        if (const auto spelled = context_.spell(word, "the compiler option"))
+            add(Usage::Kind::option, (is_cuda_ ? "-Xcompiler=" : "") + *spelled, guard);
     }
 
     void open_mp() {

@@ -1,9 +1,9 @@
 #include "generator/convert/convert.h"
 
 #include "generator/cmake/files.h"
-#include "generator/convert/convert_target.h"
-#include "generator/convert/write_target.h"
+#include "generator/convert/target_context.h"
 #include "generator/names.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -57,11 +57,8 @@ void write_preamble(CMakeScript& script, const std::string& name, Targets& targe
     if (const auto architectures = share_architectures(targets); !architectures.empty())
         write_default_architectures(script, architectures);
     const std::vector<std::string> used = union_of(targets, &ConvertedTarget::languages);
-    const auto if_used = [&](std::string_view language, std::string_view word) {
-        return std::ranges::binary_search(used, language) ? word : "";
-    };
-    script.command("project", fmt::format("{} LANGUAGES {}CXX{}", cmake_target_name(name), if_used("C", "C "),
-                                          if_used("CUDA", " CUDA")));
+    script.command("project", fmt::format("{} LANGUAGES {}CXX{}", cmake_target_name(name),
+                                          has_item(used, "C") ? "C " : "", has_item(used, "CUDA") ? " CUDA" : ""));
     for (const std::string& package : union_of(targets, &ConvertedTarget::packages))
         script.command("find_package", package + " REQUIRED");
     for (const std::string& library : union_of(targets, &ConvertedTarget::searched_libraries))
@@ -71,7 +68,7 @@ void write_preamble(CMakeScript& script, const std::string& name, Targets& targe
     for (const std::string& variable : union_of(targets, &ConvertedTarget::variables))
         script.command("set",
                        fmt::format(R"x({0} "$ENV{{{0}}}" CACHE PATH "What $({0}) was in the old build")x", variable));
-    if (std::ranges::find(targets, TargetKind::shared_library, &ConvertedTarget::kind) != targets.end()) {
+    if (has_item(targets, TargetKind::shared_library, &ConvertedTarget::kind)) {
         script.comment("Static libraries can go into shared ones, and programs find the DLLs beside them.");
         script.command("set", "CMAKE_POSITION_INDEPENDENT_CODE ON");
         script.command("set", "CMAKE_RUNTIME_OUTPUT_DIRECTORY \"${PROJECT_BINARY_DIR}/bin\"");

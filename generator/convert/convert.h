@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generator/generated_file.h"
+#include "generator/description.h"
 #include "model/model.h"
 #include "support/files/file_cache.h"
 

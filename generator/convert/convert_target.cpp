@@ -1,18 +1,16 @@
-#include "generator/convert/convert_target.h"
-
 #include "generator/cmake/script.h"
-#include "generator/convert/compile_usages.h"
-#include "generator/convert/link_usages.h"
-#include "generator/convert/target_properties.h"
-#include "generator/convert/usage_table.h"
-#include "generator/description.h"
+#include "generator/convert/target_context.h"
+#include "model/source_kind.h"
 #include "model/text.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <tuple>
 
 namespace cudagen::generator {
@@ -54,8 +52,7 @@ const Configuration* best_configuration(const Project& project, std::size_t inde
 void list_other_configurations(const Project& project, TargetContext& context) {
     std::vector<std::string> others;
     for (const Configuration& configuration : project.configurations)
-        if (std::ranges::find(context.variants, &configuration, &Variant::configuration) == context.variants.end())
-            others.push_back(configuration.name);
+        if (!has_item(context.variants, &configuration, &Variant::configuration)) others.push_back(configuration.name);
     if (!others.empty()) context.leave_behind("the settings of " + join_in_words(others));
 }
 
@@ -123,8 +120,7 @@ bool is_carried(const Source& source, TargetContext& context) {
 
 std::string language_of(const Source& source) {
     if (source.compiler == Compiler::nvcc) return "CUDA";
-    const bool forced = std::ranges::find(source.options->generated_arguments.entries, "/TP", &Entry::text) !=
-                        source.options->generated_arguments.entries.end();
+    const bool forced = has_item(source.options->generated_arguments.entries, "/TP", &Entry::text);
     return paths::has_extension(source.path, ".c") && !forced ? "C" : "CXX";
 }
 
@@ -137,6 +133,86 @@ std::string language_to_state(const Source& source) {
                                                                                           : "";
     return language_of(source) == by_extension ? "" : language_of(source);
 }
+
+/// The files of one compiler, in each configuration.
+using FilesByVariant = std::map<std::size_t, std::set<std::string>>;
+
+/// Where a value holds among the files of one compiler. Each key is the condition on the configuration.
+struct Reach {
+    std::set<std::string> all_files;
+    std::map<std::string, std::vector<std::string>> some_files;
+};
+
+Reach reach_of(const FilesByVariant& users, const FilesByVariant& all, const std::vector<Variant>& variants) {
+    Reach reach;
+    if (users.empty()) return reach;
+    if (users == all) return {.all_files = {""}};
+    std::map<std::string, std::vector<std::size_t>> variants_of_file;
+    for (const auto& [variant, files] : users) {
+        if (files == all.at(variant)) reach.all_files.insert(variants[variant].condition);
+        else
+            for (const std::string& file : files)
+                variants_of_file[file].push_back(variant);
+    }
+    for (const auto& [file, used_in] : variants_of_file)
+        reach.some_files[used_in.size() == variants.size() ? "" : variants[used_in.front()].condition].push_back(file);
+    return reach;
+}
+
+std::vector<std::string> conditions_of(std::vector<std::string> conditions) {
+    std::erase(conditions, "");
+    return conditions;
+}
+
+/// Records which file uses which value in which configuration, and then says each value once, as widely as it holds.
+class UsageTable {
+public:
+    /// `file` is empty for what the target is linked with.
+    void add(std::size_t variant, const std::string& file, bool is_cuda, const std::vector<Usage>& usages) {
+        const auto side = is_cuda ? &Users::cuda : &Users::host;
+        (all_.*side)[variant].insert(file);
+        for (const Usage& usage : usages) {
+            const auto [place, is_new] = users_.try_emplace(usage);
+            if (is_new) order_.push_back(usage);
+            (place->second.*side)[variant].insert(file);
+        }
+    }
+
+    /// In the order of first use. `host_languages` is "CXX" or "C,CXX".
+    [[nodiscard]] std::vector<ScopedUsage> scoped(const std::vector<Variant>& variants,
+                                                  std::string_view host_languages) const {
+        std::vector<ScopedUsage> scoped;
+        for (const Usage& usage : order_) {
+            const Users& users = users_.at(usage);
+            const Reach host = reach_of(users.host, all_.host, variants);
+            const Reach cuda = reach_of(users.cuda, all_.cuda, variants);
+            // An option always names its language, so that it stays right when a file of another one is added.
+            const bool for_any_language = usage.kind != Usage::Kind::option &&
+                                          (all_.host.empty() || all_.cuda.empty() || host.all_files == cuda.all_files);
+            for (const Reach* reach : {&host, &cuda}) {
+                const std::string language =
+                    for_any_language ? ""
+                                     : fmt::format("$<COMPILE_LANGUAGE:{}>", reach == &host ? host_languages : "CUDA");
+                const bool already_said = for_any_language && reach == &cuda && !all_.host.empty();
+                for (const std::string& condition : reach->all_files)
+                    if (!already_said) scoped.push_back({usage, conditions_of({condition, language})});
+                for (const auto& [condition, files] : reach->some_files)
+                    scoped.push_back({usage, conditions_of({condition}), files});
+            }
+        }
+        return scoped;
+    }
+
+private:
+    struct Users {
+        FilesByVariant host;
+        FilesByVariant cuda;
+    };
+
+    std::vector<Usage> order_;
+    std::map<Usage, Users> users_;
+    Users all_;
+};
 
 void convert_sources(TargetContext& context) {
     ConvertedTarget& result = context.result;
@@ -162,13 +238,11 @@ void convert_sources(TargetContext& context) {
         }
     }
     std::ranges::sort(result.sources, {}, &ConvertedSource::path);
-    const bool has_c = std::ranges::find(result.languages, "C") != result.languages.end();
-    result.usages = table.scoped(context.variants, has_c ? "C,CXX" : "CXX");
+    result.usages = table.scoped(context.variants, has_item(result.languages, "C") ? "C,CXX" : "CXX");
 }
 
 /// CMake compiles resources on Windows and passes over them elsewhere. It has no rule for the other kinds.
 void convert_other_items(const Configuration& configuration, TargetContext& context) {
-
     for (const Entry& item : configuration.other_files) {
         const std::string name = readable(paths::filename(item.text));
         if (!paths::has_extension(item.text, ".rc")) context.leave_behind(name + ", which needs another compiler");
@@ -181,8 +255,7 @@ void convert_link(TargetContext& context) {
     UsageTable table;
     for (std::size_t at = 0; at < context.variants.size(); ++at)
         table.add(at, "", false, link_usages(context.variants[at], context));
-    for (ScopedUsage& usage : table.scoped(context.variants, ""))
-        context.result.usages.push_back(std::move(usage));
+    append_all(context.result.usages, table.scoped(context.variants, ""));
 }
 
 } // namespace

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "generator/cmake/script.h"
 #include "model/model.h"
 
 #include <compare>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -71,5 +73,10 @@ struct ConvertedTarget {
     std::vector<std::string> variables;
     int cuda_standard = 0;
 };
+
+/// `shared_files` are those that another target of the same CMakeLists.txt builds too, and whose own settings must
+/// therefore name this target.
+void write_converted_target(CMakeScript& script, const ConvertedTarget& target,
+                            const std::set<std::string>& shared_files);
 
 } // namespace cudagen::generator

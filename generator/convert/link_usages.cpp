@@ -1,7 +1,7 @@
-#include "generator/convert/link_usages.h"
-
 #include "generator/cmake/script.h"
+#include "generator/convert/target_context.h"
 #include "model/text.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/libraries.h"
@@ -10,8 +10,6 @@
 #include "toolkit/toolkits.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace cudagen::generator {
 namespace {
@@ -39,10 +37,10 @@ public:
             for (const Entry& input : source.pragma_libraries.entries)
                 if (input.certain && find_cuda_library(library_name(input.text)) != nullptr) library(input);
         if (target_.is_linked() && !is_windows()) gnu_link_options();
-        if (std::ranges::find(context_.result.packages, "OpenMP") != context_.result.packages.end())
+        if (has_item(context_.result.packages, "OpenMP"))
             usages_.push_back({Usage::Kind::library, "OpenMP::OpenMP_CXX"});
         if (needs_folders_) library_folders();
-        if (is_windows()) link_options();
+        if (target_.is_linked() && is_windows()) msvc_link_options();
         return std::move(usages_);
     }
 
@@ -54,12 +52,11 @@ private:
 
     void dependencies() {
         for (const Dependency& dependency : target_.dependencies) {
-            const auto name = context_.target_names.find(dependency.target);
-            if (name == context_.target_names.end())
-                context_.leave_behind("the dependency on " + dependency.target->name);
+            const std::string* name = value_at(context_.target_names, dependency.target);
+            if (name == nullptr) context_.leave_behind("the dependency on " + dependency.target->name);
             else if (dependency.links && dependency.target->kind != TargetKind::executable)
-                usages_.push_back({Usage::Kind::library, name->second});
-            else add_unique(context_.result.built_after, name->second);
+                usages_.push_back({Usage::Kind::library, *name});
+            else add_unique(context_.result.built_after, *name);
         }
     }
 
@@ -123,7 +120,7 @@ private:
         }
     }
 
-    void link_option(const std::string& word) {
+    void msvc_link_option(const std::string& word) {
         constexpr std::string_view definitions = "/DEF:";
         const bool names_file = istarts_with(word, definitions) && is_known(word);
         const auto spelled =
@@ -159,10 +156,8 @@ private:
 
     /// Link commands mostly repeat the compiler's options, which have no effect there.
     void gnu_link_options() {
-        std::vector<std::string_view> words;
-        words.reserve(target_.link_arguments.entries.size());
-        for (const Entry& argument : target_.link_arguments.entries)
-            words.emplace_back(argument.text);
+        const auto words =
+            transformed(target_.link_arguments.entries, [](const Entry& one) { return std::string_view(one.text); });
         for (const NvccOption& option : parse_nvcc_options(words)) {
             if (option.name == "linker-options") gnu_link_option("-Wl," + std::string(option.value));
             else if (option.name != "compiler-options") gnu_link_option(words[option.first]);
@@ -172,16 +167,15 @@ private:
         }
     }
 
-    void link_options() {
-        if (!target_.is_linked()) return;
+    void msvc_link_options() {
         for (const Entry& argument : target_.link_arguments.entries) {
             if (iequals(argument.text, "/SUBSYSTEM:WINDOWS") && target_.kind == TargetKind::executable)
                 add_unique(context_.result.properties, "WIN32_EXECUTABLE ON");
             else if (!istarts_with(argument.text, "/SUBSYSTEM:") && !istarts_with(argument.text, "/MACHINE:"))
-                link_option(argument.text);
+                msvc_link_option(argument.text);
         }
         for (const Entry& ignored : target_.ignored_libraries.entries)
-            link_option(ignored.text == "*" ? "/NODEFAULTLIB" : "/NODEFAULTLIB:" + ignored.text);
+            msvc_link_option(ignored.text == "*" ? "/NODEFAULTLIB" : "/NODEFAULTLIB:" + ignored.text);
     }
 
     const Variant& variant_;

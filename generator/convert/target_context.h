@@ -39,4 +39,26 @@ bool is_windows_path(std::string_view spelled);
 /// A path from spell_path(), for the places where CMake takes no relative one.
 std::string anchored(const std::string& spelled);
 
+/// The debug and the release configuration of the widest platform. Empty if the target at this index is nothing
+/// that CMake has a kind of target for.
+std::vector<Variant> choose_variants(const Project& project, std::size_t index);
+
+/// Fills in `context.result`, whose name and folder are set already.
+void convert_target(const Project& project, TargetContext& context);
+
+// The steps of convert_target().
+
+/// The include folders, definitions and options of one source, less what CMake supplies by itself or takes from
+/// target properties.
+std::vector<Usage> compile_usages(const Source& source, const Variant& variant, TargetContext& context);
+
+/// The targets, libraries, folders and options of one configuration's link.
+std::vector<Usage> link_usages(const Variant& variant, TargetContext& context);
+
+/// Whether the project itself names the runtime's DLL, and not the static library before it.
+bool links_shared_runtime(const Target& target);
+
+/// Carries over what CMake sets for a whole target: architectures, standards, runtimes and relocatable code.
+void convert_target_properties(TargetContext& context);
+
 } // namespace cudagen::generator

@@ -1,6 +1,4 @@
-#include "generator/convert/target_properties.h"
-
-#include "generator/convert/link_usages.h"
+#include "generator/convert/target_context.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "generator/description.h"
-#include "generator/generated_file.h"
 #include "generator/request.h"
 #include "support/files/file_system.h"
 

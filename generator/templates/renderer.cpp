@@ -1,8 +1,9 @@
 #include "generator/templates/renderer.h"
 
 #include "generator/cmake/script.h"
-#include "generator/description.h"
+#include "model/source_kind.h"
 #include "model/xml/escaping.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/limits.h"
@@ -66,11 +67,8 @@ private:
     }
 
     template <class Map> const typename Map::mapped_type& look_up(const Map& map, std::string_view name) const {
-        if (const auto found = map.find(name); found != map.end()) return found->second;
-        std::vector<std::string> known;
-        known.reserve(map.size());
-        for (const auto& entry : map)
-            known.push_back(entry.first);
+        if (const auto* found = value_at(map, name)) return *found;
+        const auto known = transformed(map, [](const auto& entry) { return entry.first; });
         constexpr std::size_t longest_quote = 40;
         fail(fmt::format("unknown name '{}'; there are {}", name.substr(0, longest_quote), join_in_words(known)));
     }

@@ -1,7 +1,8 @@
 #include "generator/visual_studio/layout.h"
 
-#include "generator/visual_studio/xml_writer.h"
+#include "model/xml/escaping.h"
 #include "support/files/paths.h"
+#include "support/text/strings.h"
 
 #include <fmt/core.h>
 
@@ -49,7 +50,8 @@ std::string solution_path(const Description& description) {
 }
 
 std::string path_in_project(const TargetDescription& target, std::string_view path) {
-    return msbuild_path(paths::relative(paths::resolve("/", path), paths::resolve("/", target.folder)));
+    const std::string relative = paths::relative(paths::resolve("/", path), paths::resolve("/", target.folder));
+    return replace_all(escape_msbuild(relative), "/", "\\");
 }
 
 std::string project_guid(const Description& description, const TargetDescription& target) {
@@ -61,22 +63,5 @@ std::string project_guid(const Description& description, const TargetDescription
 }
 
 bool inherits_host_settings(const BuildSettings& settings) { return settings.toolkit >= Version{8, 0}; }
-
-std::map<SourceKind, std::vector<std::string>> sources_by_kind(const TargetDescription& target) {
-    std::map<SourceKind, std::vector<std::string>> groups;
-    for (const std::string& file : target.sources)
-        groups[source_kind(file)].push_back(file);
-    return groups;
-}
-
-std::string_view item_type(SourceKind kind) {
-    switch (kind) {
-    case SourceKind::cuda: return "CudaCompile";
-    case SourceKind::host: return "ClCompile";
-    case SourceKind::header: return "ClInclude";
-    case SourceKind::other: break;
-    }
-    return "None";
-}
 
 } // namespace cudagen::generator

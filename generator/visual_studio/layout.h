@@ -2,7 +2,6 @@
 
 #include "generator/description.h"
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -35,9 +34,5 @@ std::string project_guid(const Description& description, const TargetDescription
 
 /// Whether the toolkit's integration passes the C++ settings on to nvcc. That is certain from 8.0 on.
 bool inherits_host_settings(const BuildSettings& settings);
-
-std::map<SourceKind, std::vector<std::string>> sources_by_kind(const TargetDescription& target);
-/// The item type that builds a file, or only lists it.
-std::string_view item_type(SourceKind kind);
 
 } // namespace cudagen::generator

@@ -1,6 +1,7 @@
-#include "generator/visual_studio/files.h"
+#include "generator/description.h"
 #include "generator/visual_studio/layout.h"
 #include "generator/visual_studio/xml_writer.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -9,12 +10,10 @@ namespace cudagen::generator {
 namespace {
 
 std::string code_generation(const BuildSettings& settings) {
-    std::vector<std::string> pairs;
-    pairs.reserve(settings.architectures.size());
-    for (const BuiltArchitecture& built : settings.architectures)
-        pairs.push_back(GpuCode::ptx_for(built.architecture).str() + ',' +
-                        GpuCode{built.ptx_only, built.architecture}.str());
-    return join(pairs, ";");
+    const auto pair_of = [](const BuiltArchitecture& built) {
+        return GpuCode::ptx_for(built.architecture).str() + ',' + GpuCode{built.ptx_only, built.architecture}.str();
+    };
+    return join(transformed(settings.architectures, pair_of), ";");
 }
 
 void write_folders(XmlWriter& xml) {

@@ -1,10 +1,11 @@
 #include "generator/visual_studio/solution.h"
 
-#include "generator/visual_studio/files.h"
+#include "generator/description.h"
 #include "generator/visual_studio/layout.h"
 #include "generator/visual_studio/xml_writer.h"
 #include "model/edit/text_edit.h"
 #include "model/xml/document.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -65,10 +66,7 @@ std::string sln_mappings(const Description& description, const std::vector<std::
 }
 
 std::vector<std::string> own_configurations(const BuildSettings& settings) {
-    std::vector<std::string> names;
-    for (const BuildVariant& variant : variants_of(settings))
-        add_unique(names, variant.name());
-    return names;
+    return transformed(variants_of(settings), &BuildVariant::name);
 }
 
 std::string sln_mappings_section(const Description& description, const std::vector<std::string>& configurations) {

@@ -1,44 +1,36 @@
 #include "generator/visual_studio/xml_writer.h"
 
 #include "model/xml/escaping.h"
-#include "support/text/strings.h"
 
 #include <fmt/core.h>
 
 namespace cudagen::generator {
 
-std::string msbuild_path(std::string_view path) { return replace_all(escape_msbuild(path), "/", "\\"); }
-
-void XmlWriter::start_line() {
+void XmlWriter::line(std::string_view text) {
     if (!text_.empty()) text_ += "\r\n";
-    text_.append(2 * open_.size(), ' ');
-    just_opened_ = false;
-}
-
-void XmlWriter::start_tag(std::string_view name, Attributes attributes) {
-    start_line();
-    text_.append("<").append(name);
-    for (const Attribute& attribute : attributes)
-        if (!attribute.value.empty()) text_ += xml_attribute(attribute.name, attribute.value);
-    text_ += '>';
+    text_.append(2 * open_.size(), ' ').append(text);
 }
 
 void XmlWriter::open(std::string_view name, Attributes attributes) {
-    start_tag(name, attributes);
-    open_.emplace_back(name);
-    just_opened_ = true;
+    const std::size_t before = text_.size();
+    line(fmt::format("<{}", name));
+    for (const Attribute& attribute : attributes)
+        if (!attribute.value.empty()) text_ += xml_attribute(attribute.name, attribute.value);
+    text_ += '>';
+    open_.push_back({std::string(name), before, text_.size()});
 }
 
 void XmlWriter::close() {
-    const std::string name = std::move(open_.back());
+    const OpenElement element = std::move(open_.back());
     open_.pop_back();
-    if (just_opened_) {
-        text_.insert(text_.size() - 1, " /");
-        just_opened_ = false;
-        return;
-    }
-    start_line();
-    text_ += fmt::format("</{}>", name);
+    if (text_.size() == element.after) text_.insert(text_.size() - 1, " /");
+    else line(fmt::format("</{}>", element.name));
+}
+
+void XmlWriter::close_or_drop() {
+    if (text_.size() != open_.back().after) return close();
+    text_.resize(open_.back().before);
+    open_.pop_back();
 }
 
 void XmlWriter::empty(std::string_view name, Attributes attributes) {
@@ -46,15 +38,11 @@ void XmlWriter::empty(std::string_view name, Attributes attributes) {
     close();
 }
 
-void XmlWriter::value(std::string_view name, std::string_view text, Attributes attributes) {
-    start_tag(name, attributes);
-    text_ += fmt::format("{}</{}>", escape_xml(text), name);
+void XmlWriter::value(std::string_view name, std::string_view text) {
+    line(fmt::format("<{0}>{1}</{0}>", name, escape_xml(text)));
 }
 
-void XmlWriter::comment(std::string_view text) {
-    start_line();
-    text_ += fmt::format("<!-- {} -->", text);
-}
+void XmlWriter::comment(std::string_view text) { line(fmt::format("<!-- {} -->", text)); }
 
 std::string XmlWriter::finish() {
     while (!open_.empty())

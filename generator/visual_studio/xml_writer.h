@@ -7,9 +7,6 @@
 
 namespace cudagen::generator {
 
-/// A relative path as MSBuild wants it: escaped, and with backslashes.
-std::string msbuild_path(std::string_view path);
-
 /// Lays XML out as Visual Studio does: two spaces and CRLF.
 class XmlWriter {
 public:
@@ -23,20 +20,27 @@ public:
     /// An element that is closed with nothing in it becomes `<Name />`.
     void open(std::string_view name, Attributes attributes = {});
     void close();
+    /// Leaves the element out if nothing is in it.
+    void close_or_drop();
     void empty(std::string_view name, Attributes attributes = {});
-    void value(std::string_view name, std::string_view text, Attributes attributes = {});
+    void value(std::string_view name, std::string_view text);
     void comment(std::string_view text);
 
     /// Closes what is open. The last line has no line end.
     std::string finish();
 
 private:
-    void start_line();
-    void start_tag(std::string_view name, Attributes attributes);
+    struct OpenElement {
+        std::string name;
+        /// The length of the text before and after its start tag.
+        std::size_t before = 0;
+        std::size_t after = 0;
+    };
+
+    void line(std::string_view text);
 
     std::string text_;
-    std::vector<std::string> open_;
-    bool just_opened_ = false;
+    std::vector<OpenElement> open_;
 };
 
 /// Opens the <Project> of an MSBuild file.
