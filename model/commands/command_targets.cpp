@@ -1,6 +1,7 @@
 #include "model/commands/command_targets.h"
 
 #include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/libraries.h"
@@ -59,9 +60,8 @@ ToolkitUse toolkit_of(std::span<const ToolCommand> commands, const ReadOptions& 
 
 /// Commands do not say which kind of build they are. Optimisation without debug information is taken for a release.
 Setting<bool> is_optimised(std::span<const ToolCommand> commands) {
-    const auto first = std::ranges::find_if(
-        commands, [](const ToolCommand& command) { return command.tool == Tool::nvcc && command.step != Step::none; });
-    if (first == commands.end() || first->arguments.is_open()) return {};
+    const ToolCommand* first = first_where(commands, &ToolCommand::builds_with_nvcc);
+    if (first == nullptr || first->arguments.is_open()) return {};
     return {has_argument(*first, {"-O2", "-O3"}) && !has_argument(*first, {"-g"}), first->program.origin};
 }
 
@@ -72,10 +72,14 @@ std::string target_name_for(std::string_view object) {
     return "objects";
 }
 
+std::string output_path(const ToolCommand& command, const std::string& default_name) {
+    return command.path_of(command.output.text.empty() ? Entry{default_name} : command.output);
+}
+
 class TargetBuilder {
 public:
-    TargetBuilder(Configuration& configuration, CommandSources& sources)
-        : configuration_(configuration), sources_(sources) {}
+    TargetBuilder(Configuration& configuration, FileCache& files, const MayBeGenerated& may_be_generated)
+        : configuration_(configuration), sources_(configuration, files, may_be_generated) {}
 
     void run(std::span<const ToolCommand> commands) {
         for (const ToolCommand& command : commands) {
@@ -115,9 +119,8 @@ private:
     void compile(const ToolCommand& command) {
         for (const Entry& input : command.inputs) {
             if (!is_compiled_file(input.text) && !(command.all_sources_are_cuda && is_header(input.text))) continue;
-            const std::string own_name =
-                std::string(paths::stem(input.text)) + (configuration_.is_windows() ? ".obj" : ".o");
-            const std::string path = command.path_of(command.output.text.empty() ? Entry{own_name} : command.output);
+            const char* ending = configuration_.is_windows() ? ".obj" : ".o";
+            const std::string path = output_path(command, std::string(paths::stem(input.text)) + ending);
             Source source = sources_.compiled(command, input);
             if (!command.output.text.empty()) source.object_file = {path, command.output.origin};
             add_object(path, {command.folder, std::move(source)});
@@ -125,7 +128,7 @@ private:
     }
 
     void device_link(const ToolCommand& command) {
-        add_object(command.path_of(command.output.text.empty() ? Entry{"a_dlink.o"} : command.output),
+        add_object(output_path(command, "a_dlink.o"),
                    {.device_link = command.program.origin,
                     .device_link_options = command.certain ? sources_.options_of(command, Compiler::nvcc) : nullptr});
     }
@@ -135,18 +138,17 @@ private:
         if (command.inputs.empty()) return;
         const std::string path = command.path_of(command.inputs.front());
         for (Target& target : configuration_.targets)
-            if (std::ranges::count(target.sources, path, &Source::path) > 0)
+            if (has_item(target.sources, path, &Source::path))
                 return add_options(sources_.options_of(command, Compiler::nvcc), target);
     }
 
     static void add_options(const std::shared_ptr<const CompileOptions>& options, Target& target) {
-        if (options && std::ranges::count(target.other_nvcc_options, options) == 0)
-            target.other_nvcc_options.push_back(options);
+        if (options && !has_item(target.other_nvcc_options, options)) target.other_nvcc_options.push_back(options);
     }
 
     /// `ar` adds to an archive that is there already.
     std::size_t target_for(const ToolCommand& command) {
-        const std::string path = command.path_of(command.output.text.empty() ? Entry{"a.out"} : command.output);
+        const std::string path = output_path(command, "a.out");
         if (const auto made = outputs_.find(path); made != outputs_.end() && command.tool == Tool::archiver)
             return made->second;
         Target target{.name = readable(paths::filename(path)),
@@ -209,9 +211,8 @@ private:
         for (const Entry& folder : is_searched ? command.library_folders.entries : std::vector<Entry>())
             for (const std::string_view ending : {".so", ".a"})
                 candidates.push_back(paths::resolve(folder.text, "lib" + input.text.substr(2).append(ending)));
-        const auto made =
-            std::ranges::find_if(candidates, [&](const std::string& path) { return outputs_.contains(path); });
-        if (made != candidates.end() && outputs_.at(*made) != index) {
+        const std::string* made = first_where(candidates, [&](const auto& path) { return outputs_.contains(path); });
+        if (made != nullptr && outputs_.at(*made) != index) {
             links_.push_back({index, outputs_.at(*made), input});
         } else if (is_searched || library_name(input.text) != paths::filename(input.text)) {
             // A file is no name to search for.
@@ -258,7 +259,7 @@ private:
     }
 
     Configuration& configuration_;
-    CommandSources& sources_;
+    CommandSources sources_;
     std::vector<Object> objects_;
     /// By path, since a later command may overwrite an object.
     std::map<std::string, std::size_t> latest_objects_;
@@ -276,8 +277,7 @@ void add_command_targets(std::span<const ToolCommand> commands, const ReadOption
     // Nothing but the commands says which platform they are for.
     const auto is_32_bit = [](const ToolCommand& command) { return has_argument(command, {"-m32", "--machine=32"}); };
     if (std::ranges::any_of(commands, is_32_bit)) configuration.bits = 32;
-    CommandSources sources(configuration, files, may_be_generated);
-    TargetBuilder(configuration, sources).run(commands);
+    TargetBuilder(configuration, files, may_be_generated).run(commands);
 }
 
 void connect_dependencies(Project& project) {

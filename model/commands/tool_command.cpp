@@ -2,6 +2,7 @@
 
 #include "model/commands/words.h"
 #include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/files/file_cache.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -129,22 +130,20 @@ bool is_input_file(std::string_view word) {
 }
 
 void read_compiler_words(const List& words, ToolCommand& command) {
-    std::vector<std::string_view> texts;
-    texts.reserve(words.entries.size());
-    for (const Entry& word : words.entries)
-        texts.emplace_back(word.text);
+    const std::vector<std::string_view> texts = words_in(words);
     const auto options =
         command.tool == Tool::nvcc ? parse_nvcc_options(texts) : parse_host_options(texts, command.tool == Tool::msvc);
     command.step = step_for(options);
-    const auto is_language = [](const Option& option) { return option.name == "x"; };
-    if (std::ranges::any_of(options, is_language))
-        command.reads_c_as_cxx = std::ranges::all_of(
-            options, [&](const Option& option) { return !is_language(option) || option.value == "c++"; });
+    const auto names_no_other_language = [](const Option& option) {
+        return option.name != "x" || option.value == "c++";
+    };
+    if (has_item(options, "x", &Option::name))
+        command.reads_c_as_cxx = std::ranges::all_of(options, names_no_other_language);
+    command.makes_shared_library = has_item(options, "shared", &Option::name);
     // Unknown parts of file names hide no options.
     if (std::ranges::all_of(texts, is_known)) command.arguments.open_because = words.open_because;
     for (const Option& option : options) {
         const Entry& last = words.entries[option.last];
-        command.makes_shared_library = command.makes_shared_library || option.name == "shared";
         if (option.name == "output-file") command.output = {std::string(option.value), last.origin, last.certain};
         else if (option.name == "x") command.all_sources_are_cuda = option.value.starts_with("cu");
         else if (is_one_of(option.name, {"library", "library-path"})) add_library_inputs(option, last, command);
@@ -192,12 +191,15 @@ ToolCommand parse_tool_command(const ShellCommand& command, FileCache& files) {
     parsed.reads_c_as_cxx = contains(name, "++") || is_one_of(name, {"mpicxx", "icpc", "icpx", "mpiicpc"});
     read_compiler_words(arguments, parsed);
     // Only its options tell a compiler that is not known from a program that copies or deletes the files.
-    const bool names_source =
-        std::ranges::any_of(parsed.inputs, [](const Entry& input) { return is_compiled_file(input.text); });
+    const bool names_source = std::ranges::any_of(parsed.inputs, is_compiled_file, &Entry::text);
     const bool looks_like_compiler = names_source && (!parsed.output.text.empty() || !is_known(parsed.program.text));
     if (parsed.inputs.empty() && !parsed.arguments.is_open()) parsed.step = Step::none;
     if (parsed.tool == Tool::other && !looks_like_compiler) parsed.step = Step::none;
     return parsed;
+}
+
+std::vector<std::string_view> words_in(const List& arguments) {
+    return transformed(arguments.entries, [](const Entry& word) { return std::string_view(word.text); });
 }
 
 } // namespace cudagen

@@ -41,10 +41,14 @@ struct ToolCommand {
     bool all_sources_are_cuda = false;
     bool reads_c_as_cxx = false;
 
+    [[nodiscard]] bool builds_with_nvcc() const { return tool == Tool::nvcc && step != Step::none; }
     [[nodiscard]] std::string path_of(const Entry& file) const;
 };
 
 /// Reads the files that `@FILE` and `--options-file` name, where they exist.
 ToolCommand parse_tool_command(const ShellCommand& command, FileCache& files);
+
+/// Views of the entries' texts, as parse_nvcc_options() takes them.
+std::vector<std::string_view> words_in(const List& arguments);
 
 } // namespace cudagen
