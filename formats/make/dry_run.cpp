@@ -1,15 +1,18 @@
 #include "formats/make/dry_run.h"
 
+#include "formats/make/language/environment.h"
 #include "formats/make/language/expansion.h"
 #include "formats/make/language/startup.h"
 #include "formats/make/recognition.h"
 #include "formats/make/rules/walk.h"
-#include "formats/make/settings.h"
 #include "formats/make/shell/output.h"
-#include "formats/make/sub_make.h"
+#include "formats/make/syntax/scanning.h"
 #include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
+#include "support/text/source_file.h"
+#include "toolkit/toolkit_path.h"
 
 #include <fmt/core.h>
 
@@ -34,6 +37,46 @@ void drop_unknown_launcher(ShellCommand& command) {
     command.words.erase(command.words.begin(), program);
 }
 
+bool is_only_a_default(const Origin& origin) {
+    if (!origin.is_written()) return true;
+    const std::string_view statement = text_of(origin.statement);
+    return contains(statement, "?=") || contains(statement, "$(or ") || !contains(statement, usual_toolkit_folder) ||
+           contains(text_of(origin.span), "$(");
+}
+
+/// Where the number is in `sm_86`, `compute_86` or `c++17`.
+std::size_t find_number(std::string_view word) {
+    std::size_t first = nowhere;
+    for (const std::string_view prefix : {"sm_", "compute_", "c++"})
+        if (const std::size_t at = word.find(prefix); at != nowhere && at + prefix.size() < word.size())
+            first = std::min(first, at + prefix.size());
+    return first != nowhere && is_digit(word[first]) ? first : nowhere;
+}
+
+/// A command's word is often put together from variables, as `-arch=sm_$(SM)` or `-I$(CUDA_HOME)/include`. This gives
+/// it the origin of the part that a person would change. The usual toolkit folder becomes the symbolic one where it is
+/// only a default.
+Text at_its_setting(const Text& word) {
+    const std::string& chars = word.str();
+    if (!word.known()) return word;
+    if (const std::size_t at = chars.find(usual_toolkit_folder); at != nowhere) {
+        const std::string rest = chars.substr(at + usual_toolkit_folder.size());
+        const Origin origin = word.origin_at(at);
+        const bool starts_path = at == 0 || (at == 2 && chars.starts_with('-'));
+        if (starts_path && (rest.empty() || rest.starts_with('/')) && is_only_a_default(origin))
+            return {chars.substr(0, at) + toolkit_root() + rest, word.origin()};
+        return origin.is_written() && origin.statement != word.origin().statement ? Text(chars, origin) : word;
+    }
+    const std::size_t number =
+        chars.starts_with("-D") || contains(chars, "/") || contains(chars, ".") ? nowhere : find_number(chars);
+    const Origin origin = number == nowhere ? Origin() : word.origin_at(number);
+    return origin.is_written() && origin.statement != word.origin().statement ? Text(chars, origin) : word;
+}
+
+Text with_forward_slashes(const Text& line) {
+    return substitute(substitute(line, "\\", Text("/", line.origin())), "/\"", Text("\\\"", line.origin()));
+}
+
 Span whole_rule(const Rule& rule) {
     Span span = rule.origin.statement;
     const Span last = rule.recipe.back().text.origin().statement;
@@ -43,19 +86,17 @@ Span whole_rule(const Rule& rule) {
 
 class DryRunner {
 public:
-    explicit DryRunner(Machine& machine) : machine_(machine) {}
+    explicit DryRunner(std::unique_ptr<Machine> machine) : machine_(*machine), result_{std::move(machine)} {}
 
     DryRun run(const Invocation& invocation) && {
         make_goals(invocation, "");
         make_all_after_an_object(invocation);
-        result_.builds_cuda_by_default = std::ranges::any_of(result_.facts.steps, [](const RecipeStep& step) {
-            return step.tool.tool == Tool::nvcc && step.tool.step != ToolCommand::Step::none;
-        });
+        result_.builds_cuda_by_default =
+            std::ranges::any_of(result_.facts.steps, &ToolCommand::builds_with_nvcc, &RecipeStep::tool);
         is_past_default_goal_ = true;
         // The list grows as further makes are started.
         for (std::size_t i = 0; i < makes_.size(); ++i) // NOLINT(modernize-loop-convert)
             if (makes_[i].is_first_on_its_file) make_other_goals(makes_[i]);
-        result_.dependency_files = std::move(machine_.dependency_files);
         return std::move(result_);
     }
 
@@ -80,7 +121,7 @@ private:
                                   },
                                   [this](const Text& name, const Text& needed_by) { note_unknown(name, needed_by); }});
         check_includes(process, started.walk->book());
-        const std::string path = paths::resolve(invocation.folder, invocation.makefiles.front());
+        const std::string path = invocation.first_makefile();
         // The walk does not follow these two ways to have a recipe run first.
         may_miss_mkdir_ = may_miss_mkdir_ || !value_of(process, ".EXTRA_PREREQS").empty() ||
                           !started.walk->book().rules_for(std::string(paths::filename(path))).empty();
@@ -122,7 +163,7 @@ private:
     void make_all_after_an_object(const Invocation& invocation) {
         Make& make = start(invocation);
         const std::string goal = value_of(*make.process, ".DEFAULT_GOAL").str();
-        if (!invocation.goals.empty() || !goal.ends_with(".o") || make.walk->book().rules_for("all").empty()) return;
+        if (!goal.ends_with(".o") || make.walk->book().rules_for("all").empty()) return;
         result_.object_as_goal = goal;
         make.walk->make(Text("all", make.walk->book().rules_for("all").front()->origin), make.doubt);
     }
@@ -163,16 +204,9 @@ private:
         }
     }
 
-    static Text with_forward_slashes(const Text& line) {
-        return substitute(substitute(line, "\\", Text("/", line.origin())), "/\"", Text("\\\"", line.origin()));
-    }
-
     void run_sub_make(Process& parent, const ShellCommand& shell, const std::string& doubt) {
         const Invocation invocation = sub_make_invocation(parent, shell);
-        const bool is_readable =
-            !invocation.makefiles.empty() &&
-            is_hand_written(paths::resolve(invocation.folder, invocation.makefiles.front()), machine_.files);
-        if (!is_readable) {
+        if (invocation.makefiles.empty() || !is_worth_reading(invocation.first_makefile(), machine_.files)) {
             result_.has_side_effects = result_.has_side_effects || !is_past_default_goal_;
             return;
         }
@@ -261,8 +295,7 @@ private:
     }
 
     void note_unchecked(const std::string& reason) {
-        if (std::ranges::count(result_.unchecked, reason, &Unchecked::reason) == 0)
-            result_.unchecked.push_back({reason});
+        if (!has_item(result_.unchecked, reason, &Unchecked::reason)) result_.unchecked.push_back({reason});
     }
 
     Machine& machine_;
@@ -281,6 +314,8 @@ private:
 
 } // namespace
 
-DryRun dry_run(Machine& machine, const Invocation& invocation) { return DryRunner(machine).run(invocation); }
+DryRun dry_run(std::unique_ptr<Machine> machine, const Invocation& invocation) {
+    return DryRunner(std::move(machine)).run(invocation);
+}
 
 } // namespace cudagen::make

@@ -7,6 +7,8 @@ namespace cudagen::make {
 
 /// What make and the makes that it starts would do.
 struct DryRun {
+    /// With what the Makefiles have asked of it.
+    std::unique_ptr<Machine> machine;
     Facts facts;
     std::vector<Unchecked> unchecked;
     /// The absolute paths of the targets that have a recipe.
@@ -19,11 +21,10 @@ struct DryRun {
     bool builds_cuda_by_default = false;
     /// The object file that is the default goal, where `all` was made too.
     std::string object_as_goal;
-    std::vector<std::string> dependency_files;
 };
 
 /// Makes the default goal and then every other target. The steps of the others are not certain to run, unless the
 /// default goal has no CUDA. Throws an InputError where make would refuse the files.
-DryRun dry_run(Machine& machine, const Invocation& invocation);
+DryRun dry_run(std::unique_ptr<Machine> machine, const Invocation& invocation);
 
 } // namespace cudagen::make

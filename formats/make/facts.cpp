@@ -1,5 +1,6 @@
 #include "formats/make/facts.h"
 
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <algorithm>
@@ -7,13 +8,12 @@
 namespace cudagen::make {
 
 const RecipeStep* step_that_links(const Facts& facts, const Target& target) {
-    const auto found = std::ranges::find_if(facts.steps, [&](const RecipeStep& step) {
+    return first_where(facts.steps, [&](const RecipeStep& step) {
         const ToolCommand& tool = step.tool;
         if (tool.step != ToolCommand::Step::link && tool.step != ToolCommand::Step::archive) return false;
         if (tool.output.text.empty()) return tool.program.origin == target.origin && tool.folder == target.folder;
         return tool.output.origin == target.origin && readable(paths::filename(tool.output.text)) == target.name;
     });
-    return found == facts.steps.end() ? nullptr : &*found;
 }
 
 std::vector<const RecipeStep*> steps_that_compile(const Facts& facts, const Source& source, const Target& target) {

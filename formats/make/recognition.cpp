@@ -28,7 +28,7 @@ std::string heading_of(const SourceFile& file) {
 
 } // namespace
 
-bool is_hand_written(const std::string& path, FileCache& files) {
+bool is_worth_reading(const std::string& path, FileCache& files) {
     const SourceFile* file = files.try_load(path);
     if (file == nullptr) return true;
     const std::string heading = heading_of(*file);
@@ -55,9 +55,8 @@ bool may_be_provided_later(const std::string& path, const std::string& make_fold
     const std::string name(paths::filename(path));
     const auto is_template = [&](const FolderEntry& entry) { return contains(entry.name, name); };
     if (std::ranges::any_of(files.list(folder), is_template) || !absent_submodule(path, files).empty()) return true;
-    for (std::string_view above = make_folder; paths::parent(above) != above; above = paths::parent(above)) {
+    for (std::string_view above = make_folder; paths::parent(above) != above; above = paths::parent(above))
         if (has_file(above, "configure", files) || has_file(above, "configure.ac", files)) return true;
-    }
     return is_one_of(name, {"make.inc", "config.mk", "Makefile.config", "local.mk"});
 }
 

@@ -6,9 +6,9 @@
 namespace cudagen::make {
 
 /// False for a Makefile that CMake, configure or the like has generated, or that is written for another make.
-bool is_hand_written(const std::string& path, FileCache& files);
-/// Eclipse's are generated too. But they are committed, and often the only way to build such a checkout without
-/// Eclipse.
+bool is_worth_reading(const std::string& path, FileCache& files);
+/// Eclipse's are generated too, but worth reading: they are committed, and often the only way to build such a checkout
+/// without Eclipse.
 bool is_from_eclipse(const SourceFile& file);
 /// Whether a Makefile that could not be evaluated seems to have to do with CUDA.
 bool mentions_cuda(const SourceFile& file);

@@ -1,14 +1,12 @@
-#include "formats/make/edit/architectures.h"
-
 #include "formats/make/edit/commands.h"
+#include "formats/make/edit/intents.h"
 #include "formats/make/edit/outline.h"
 #include "model/edit/architecture_syntax.h"
 #include "model/edit/architecture_variables.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/nvcc_options.h"
 #include "toolkit/toolkits.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
@@ -91,7 +89,7 @@ private:
         for (const Intent& intent : changes_)
             if (intent.action != Action::remove) return intent.value;
         for (const ArchitectureEntry& entry : present_.entries)
-            if (std::ranges::count(changes_, entry.origin, &Intent::at) == 0) return entry.code.architecture.str();
+            if (!has_item(changes_, entry.origin, &Intent::at)) return entry.code.architecture.str();
         throw edit::CannotEdit("no architecture would be left");
     }
 
@@ -99,11 +97,10 @@ private:
     [[nodiscard]] Span virtual_architecture() const {
         if (steps_.empty()) return {};
         const std::vector<Text>& words = steps_.front()->words;
-        std::vector<std::string_view> texts;
-        std::ranges::transform(words, std::back_inserter(texts), &Text::str);
-        const std::vector<NvccOption> options = parse_nvcc_options(texts);
-        const auto arch = std::ranges::find(options, "gpu-architecture", &NvccOption::name);
-        if (arch == options.end() || std::ranges::count(options, "gpu-code", &NvccOption::name) != 1) return {};
+        const auto options =
+            parse_nvcc_options(transformed(words, [](const Text& word) -> std::string_view { return word.str(); }));
+        const NvccOption* arch = first_with(options, "gpu-architecture", &NvccOption::name);
+        if (arch == nullptr || std::ranges::count(options, "gpu-code", &NvccOption::name) != 1) return {};
         const Origin origin = words[arch->last].substr(words[arch->last].size() - arch->value.size()).origin();
         return context_.is_editable(origin) && text_of(origin.span) == arch->value ? origin.span : Span();
     }
@@ -121,18 +118,15 @@ private:
         // One intent may stand for all that were compiled from an architecture that is gone.
         const Toolkit* toolkit = intents.front()->configuration->toolkit.facts();
         for (const ArchitectureEntry& entry : present_.entries)
-            if (std::ranges::count(intents, entry.code.str(), &Intent::old_value) == 0 &&
-                (toolkit == nullptr || std::ranges::count(toolkit->architectures, entry.code.architecture) > 0))
+            if (!has_item(intents, entry.code.str(), &Intent::old_value) &&
+                (toolkit == nullptr || has_item(toolkit->architectures, entry.code.architecture)))
                 values.push_back(entry.code.str());
         std::set<Architecture> numbers;
         for (const std::string& value : values)
             if (const auto number = Architecture::parse(value.substr(value.find('_') + 1))) numbers.insert(*number);
         if (numbers.empty()) throw edit::CannotEdit("no architecture would be left");
         const std::string lowest = "compute_" + numbers.begin()->str();
-        std::vector<std::string> names;
-        names.reserve(numbers.size() + 1);
-        for (const Architecture number : numbers)
-            names.push_back("sm_" + number.str());
+        std::vector<std::string> names = transformed(numbers, [](Architecture one) { return "sm_" + one.str(); });
         if (!std::ranges::all_of(values, [](const std::string& value) { return value.starts_with("sm_"); }))
             names.push_back(lowest);
         context_.draft.replace(arch, lowest);
@@ -161,11 +155,8 @@ private:
 
     [[nodiscard]] std::string as_flags(const std::string& separator) const {
         if (takes_only_one_) return "-arch=sm_" + added_[0].substr(added_[0].find('_') + 1);
-        std::vector<std::string> flags;
-        flags.reserve(added_.size());
-        for (const std::string& value : added_)
-            flags.push_back(replace_all(edit::as_gencode_flags(value, ' '), " ", separator));
-        return join(flags, separator);
+        const auto flags_for = [](const std::string& value) { return edit::as_gencode_flags(value, ' '); };
+        return replace_all(join(transformed(added_, flags_for), " "), " ", separator);
     }
 
     bool add_after_last(const Intent& scope) {
@@ -209,13 +200,11 @@ void edit_architectures(const edit::Intents& intents, edit::EditContext& context
     bool is_relocatable = false;
     for (const Source& source : target.sources) {
         const bool is_cuda = source.compiler == Compiler::nvcc;
-        if (std::ranges::count(done, source.options.get()) > 0 || (!is_cuda && !names_architectures(*source.options)))
-            continue;
+        if (has_item(done, source.options.get()) || (!is_cuda && !names_architectures(*source.options))) continue;
         done.push_back(source.options.get());
         is_relocatable = is_relocatable || source.options->relocatable.is(true);
-        edit::Intents own = intents;
-        std::erase_if(own, [&](const Intent* intent) {
-            return is_cuda && intent->source != nullptr && intent->source->options != source.options;
+        const edit::Intents own = filtered(intents, [&](const Intent* intent) {
+            return !is_cuda || intent->source == nullptr || intent->source->options == source.options;
         });
         if (own.empty()) continue;
         Intent scope = *own.front();
@@ -223,19 +212,16 @@ void edit_architectures(const edit::Intents& intents, edit::EditContext& context
         ArchitectureEditor(*source.options, compile_steps(scope), context).run(own);
     }
     const CompileOptions* link = target.nvcc_link_options.get();
-    if (link != nullptr && std::ranges::count(done, link) == 0 && (is_relocatable || names_architectures(*link)))
+    if (link != nullptr && !has_item(done, link) && (is_relocatable || names_architectures(*link)))
         ArchitectureEditor(*link, {&link_step(*intents.front())}, context).run(intents);
-    Steps device_links;
-    for (const RecipeStep& step : facts_of(*intents.front()->configuration)->steps)
-        if (step.tool.step == ToolCommand::Step::device_link) device_links.push_back(&step);
     for (const auto& options : target.other_nvcc_options) {
         // Only a device link needs the architectures if it has none yet.
-        const auto is_this_one = [&](const RecipeStep* step) {
-            return step->tool.arguments.origin == options->arguments.origin;
-        };
         Steps steps;
-        std::ranges::copy_if(device_links, std::back_inserter(steps), is_this_one);
-        if (std::ranges::count(done, options.get()) == 0 && (names_architectures(*options) || !steps.empty()))
+        for (const RecipeStep& step : facts_of(*intents.front()->configuration)->steps)
+            if (step.tool.step == ToolCommand::Step::device_link &&
+                step.tool.arguments.origin == options->arguments.origin)
+                steps.push_back(&step);
+        if (!has_item(done, options.get()) && (names_architectures(*options) || !steps.empty()))
             ArchitectureEditor(*options, steps, context).run(intents);
     }
 }

@@ -1,6 +1,7 @@
 #include "formats/make/edit/commands.h"
 
 #include "formats/make/edit/outline.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -59,7 +60,7 @@ Steps compile_steps(const Intent& intent) {
                                      : !concerns_host && source.compiler != Compiler::nvcc)
             continue;
         for (const RecipeStep* step : steps_that_compile(*facts_of(*intent.configuration), source, *intent.target))
-            if (std::ranges::count(steps, step) == 0) steps.push_back(step);
+            if (!has_item(steps, step)) steps.push_back(step);
     }
     if (steps.empty()) throw CannotEdit("no recipe compiles the files");
     return steps;
@@ -96,6 +97,11 @@ std::vector<Span> written_words(const RecipeStep& step) {
     return commands.front();
 }
 
+Span word_before(const std::vector<Span>& words, std::initializer_list<std::string_view> wanted) {
+    const auto found = std::ranges::find_if(words, [&](const Span& word) { return is_one_of(text_of(word), wanted); });
+    return found == words.end() || found == words.begin() ? words.front() : found[-1];
+}
+
 void add_last(const RecipeStep& step, const std::string& words, const Intent& intent, edit::EditContext& context) {
     if (step.line) return context.draft.insert_after(written_words(step).back(), ' ' + words);
     const bool is_for_link = intent.subject != Intent::Subject::include_folders &&
@@ -109,7 +115,7 @@ void add_option(const Steps& steps, const std::string& option, const Intent& int
             return step->words[at].str().starts_with('-') && !step->words[at - 1].str().starts_with("-X");
         };
         const auto may_change = [&](const RecipeStep& other) {
-            const bool asks = std::ranges::count(steps, &other) > 0;
+            const bool asks = has_item(steps, &other);
             return asks || (other.tool.tool == step->tool.tool && context.reach == edit::Reach::where_written);
         };
         const WrittenLine* variable = variable_with(*step, is_option, {"FLAG", "OPT"}, context);

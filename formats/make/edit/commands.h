@@ -14,6 +14,8 @@ Steps compile_steps(const Intent& intent);
 const RecipeStep& link_step(const Intent& intent);
 /// The words of the recipe line that make up this command, as they are written.
 std::vector<Span> written_words(const RecipeStep& step);
+/// The word before the first of `wanted`; the program if there is none.
+Span word_before(const std::vector<Span>& words, std::initializer_list<std::string_view> wanted);
 /// Whether one of the command's words starts in this part of a file.
 bool takes_from(const RecipeStep& step, const Span& part);
 

@@ -1,13 +1,10 @@
 #include "formats/make/edit/editor.h"
 
-#include "formats/make/edit/architectures.h"
 #include "formats/make/edit/commands.h"
-#include "formats/make/edit/linking.h"
+#include "formats/make/edit/intents.h"
 #include "formats/make/edit/outline.h"
-#include "formats/make/edit/removals.h"
-#include "formats/make/edit/sources.h"
-#include "formats/make/edit/toolkit_folder.h"
 #include "model/edit/rewrite.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/toolkit_path.h"
@@ -21,19 +18,21 @@ namespace cudagen::make {
 namespace {
 
 using edit::Action;
+using edit::Statement;
 using edit::Subject;
+using edit::TextEdit;
 
 bool can_edit(const Intent& intent) {
     using enum Intent::Subject;
     constexpr std::array unknown_to_make{linker_bits, toolset, compiler, object_file, configuration};
-    return std::ranges::count(unknown_to_make, intent.subject) == 0;
+    return !has_item(unknown_to_make, intent.subject);
 }
 
 std::string spell(const Intent& intent) {
     return intent.subject == Subject::libraries ? "-l" + intent.value : as_recipe_word(intent.value);
 }
 
-void remove_entry(const Origin& entry, const edit::Statement& /*statement*/, edit::Draft& draft) {
+void remove_entry(const Origin& entry, const Statement& /*statement*/, edit::Draft& draft) {
     draft.replace(entry.span, "");
 }
 
@@ -80,9 +79,8 @@ void change_for_nvcc_alone(const Intent& intent, edit::EditContext& context) {
     for (const RecipeStep& step : facts_of(*intent.configuration)->steps) {
         if (step.tool.tool != Tool::nvcc || !takes_from(step, intent.at.span)) continue;
         const std::vector<Span> words = written_words(step);
-        const auto written =
-            std::ranges::find_if(words, [&](const Span& one) { return contains(text_of(one), reference); });
-        if (written == words.end() || (word + intent.old_value).find_first_of(",%()") != std::string::npos)
+        const Span* written = first_where(words, [&](const Span& one) { return contains(text_of(one), reference); });
+        if (written == nullptr || (word + intent.old_value).find_first_of(",%()") != std::string::npos)
             throw edit::CannotEdit("the C++ compiler gets the same variable");
         context.draft.replace(*written, fmt::format("$(patsubst {},{},{})", intent.old_value, word, text_of(*written)));
     }
@@ -145,6 +143,52 @@ void carry_out(const Intent& intent, const edit::Intents& all, edit::EditContext
     else set_option(intent, context);
 }
 
+/// Replaces the deletions of the values from `first` up to `end` by one edit.
+void remove_run(const Statement& statement, std::size_t first, std::size_t end, std::vector<TextEdit>& edits) {
+    const auto& values = statement.values;
+    Span run{statement.span.file, values[first].span.begin, values[end - 1].span.end};
+    std::erase_if(edits, [&](const TextEdit& edit) { return edit.text.empty() && run.contains(edit.span); });
+    // What is added after the run takes its place.
+    const auto added = std::ranges::find(edits, edit::end_of(run), &TextEdit::span);
+    if (added != edits.end()) {
+        *added = {run, added->text.substr(added->text.find_first_not_of(" \t\n\\"))};
+        return;
+    }
+    const bool has_next = end < values.size();
+    const bool ends_line = !has_next || contains(text_of({run.file, run.end, values[end].span.begin}), "\n");
+    if (first == 0 && !has_next && statement.kind == Statement::Kind::appends &&
+        !contains(text_of(statement.span), "#"))
+        run = edit::with_own_lines(statement.span);
+    else if (has_next && (first == 0 || !ends_line)) run.end = values[end].span.begin;
+    else if (first > 0) run.begin = values[first - 1].span.end;
+    edits.push_back({run, ""});
+}
+
+/// Widens the edits that delete whole words over the blanks and continuations that those leave behind.
+void close_gaps(std::vector<TextEdit>& edits, const Project& project, edit::ParsedFiles& files) {
+    std::vector<Span> deleted;
+    std::vector<const Statement*> statements;
+    for (const TextEdit& edit : edits) {
+        if (!edit.text.empty()) continue;
+        deleted.push_back(edit.span);
+        for (const Statement& statement : files.outline(*edit.span.file, project))
+            if (statement.span.contains(edit.span) && !has_item(statements, &statement))
+                statements.push_back(&statement);
+    }
+    const auto is_deleted = [&](const Statement::Value& value) {
+        return std::ranges::any_of(deleted, [&](const Span& span) { return span.contains(value.span); });
+    };
+    for (const Statement* statement : statements) {
+        const auto& values = statement->values;
+        for (auto first = values.begin(); (first = std::find_if(first, values.end(), is_deleted)) != values.end();) {
+            const auto end = std::find_if_not(first, values.end(), is_deleted);
+            remove_run(*statement, static_cast<std::size_t>(first - values.begin()),
+                       static_cast<std::size_t>(end - values.begin()), edits);
+            first = end;
+        }
+    }
+}
+
 void edit_makefiles(const edit::Intents& intents, edit::EditContext& context) {
     edit::Draft others = std::exchange(context.draft, {});
     edit::Intents architectures;
@@ -155,10 +199,10 @@ void edit_makefiles(const edit::Intents& intents, edit::EditContext& context) {
     for (const auto& [target, group] : edit::grouped(architectures, [](const Intent& intent) { return intent.target; }))
         edit_architectures(group, context);
 
-    std::vector<edit::TextEdit> edits = context.draft.finish();
+    std::vector<TextEdit> edits = context.draft.finish();
     close_gaps(edits, *intents.front()->project, context);
     context.draft = std::move(others);
-    for (edit::TextEdit& change : edits)
+    for (TextEdit& change : edits)
         context.draft.replace(change.span, std::move(change.text));
 }
 

@@ -1,8 +1,7 @@
-#include "formats/make/edit/linking.h"
-
 #include "formats/make/edit/commands.h"
+#include "formats/make/edit/intents.h"
 #include "formats/make/edit/outline.h"
-#include "formats/make/edit/toolkit_folder.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/libraries.h"
@@ -18,10 +17,7 @@ namespace {
 
 /// The options that name architectures, as the shell gets them.
 std::string architecture_options(const RecipeStep& step) {
-    std::vector<std::string_view> words;
-    words.reserve(step.tool.arguments.entries.size());
-    for (const Entry& argument : step.tool.arguments.entries)
-        words.emplace_back(argument.text);
+    const std::vector<std::string_view> words = words_in(step.tool.arguments);
     std::vector<std::string> found;
     for (const NvccOption& option : parse_nvcc_options(words)) {
         if (!is_one_of(option.name, {"gpu-architecture", "gpu-code", "generate-code"})) continue;
@@ -40,7 +36,7 @@ std::string linked_objects(const RecipeStep& link) {
         if (!is_one_of(paths::extension(input.text), {".o", ".a"})) continue;
         if (!input.certain) throw edit::CannotEdit("the objects are not known");
         objects.push_back(as_recipe_word(input.text));
-        are_prerequisites = are_prerequisites && std::ranges::count(link.prerequisites, input.text, &Text::str) > 0;
+        are_prerequisites = are_prerequisites && has_item(link.prerequisites, input.text, &Text::str);
     }
     return are_prerequisites ? "$(filter %.o %.a,$^)" : join(objects, " ");
 }
@@ -111,10 +107,7 @@ void link_device_code(const Intent& intent, edit::EditContext& context) {
                                 object),
                     context);
     // It needs the runtime, so it has to stand before the libraries.
-    const auto output =
-        std::ranges::find_if(words, [](const Span& word) { return is_one_of(text_of(word), {"-o", "$^"}); });
-    context.draft.insert_after(output == words.end() || output == words.begin() ? words.front() : output[-1],
-                               ' ' + object);
+    context.draft.insert_after(word_before(words, {"-o", "$^"}), ' ' + object);
 }
 
 std::string nvcc_reference(const SourceFile& file, const Intent& intent, edit::EditContext& context) {

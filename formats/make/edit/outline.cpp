@@ -1,6 +1,7 @@
 #include "formats/make/edit/outline.h"
 
 #include "formats/make/syntax/scanning.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -73,9 +74,7 @@ const std::vector<WrittenLine>& lines_of(const SourceFile& file, edit::ParsedFil
 
 const WrittenLine* line_at(const Origin& origin, edit::ParsedFiles& files) {
     if (!origin.is_written()) return nullptr;
-    const std::vector<WrittenLine>& lines = lines_of(*origin.statement.file, files);
-    const auto found = std::ranges::find(lines, origin.statement, &Line::span);
-    return found == lines.end() ? nullptr : &*found;
+    return first_with(lines_of(*origin.statement.file, files), origin.statement, &Line::span);
 }
 
 const WrittenLine* first_assignment(std::string_view name, const SourceFile& file, edit::ParsedFiles& files) {

@@ -1,10 +1,9 @@
-#include "formats/make/edit/sources.h"
-
 #include "formats/make/edit/commands.h"
-#include "formats/make/edit/linking.h"
+#include "formats/make/edit/intents.h"
 #include "formats/make/edit/outline.h"
 #include "formats/make/syntax/scanning.h"
 #include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -28,8 +27,7 @@ public:
         if (std::any_of(sources.rbegin(), sources.rend(), [&](const Source& other) { return add_beside(other); }))
             return;
         if (!is_cuda_source(path_)) throw edit::CannotEdit(fmt::format("no list of files has a place for {}", path_));
-        const auto is_cuda = [](const Entry& input) { return is_cuda_source(input.text); };
-        if (std::ranges::any_of(link_.tool.inputs, is_cuda)) add_to_link(path_, "");
+        if (std::ranges::any_of(link_.tool.inputs, is_cuda_source, &Entry::text)) add_to_link(path_, "");
         else add_with_own_rule();
     }
 
@@ -60,13 +58,12 @@ private:
         const auto is_input = [&](const Text& word) {
             return link_.tool.path_of({word.str()}) == input && contains(word.str(), stem);
         };
-        const auto in_command = std::ranges::find_if(link_.words, is_input);
-        const auto in_rule = std::ranges::find_if(link_.prerequisites, is_input);
-        if (in_command == link_.words.end() || (steps[0] != &link_ && in_rule == link_.prerequisites.end()))
-            return false;
+        const Text* in_command = first_where(link_.words, is_input);
+        const Text* in_rule = first_where(link_.prerequisites, is_input);
+        if (in_command == nullptr || (steps[0] != &link_ && in_rule == nullptr)) return false;
 
         std::vector<Origin> listings{listing_of(*in_command, stem)};
-        if (in_rule != link_.prerequisites.end()) listings.push_back(listing_of(*in_rule, stem));
+        if (in_rule != nullptr) listings.push_back(listing_of(*in_rule, stem));
         if (!std::ranges::all_of(listings, &Origin::is_written)) return false;
         for (const Origin& listing : listings) {
             std::string word(text_of(listing.span));
@@ -84,13 +81,10 @@ private:
         add_at_end(file_, fmt::format("{}: {}{}", trim(head.substr(0, find_syntax(head, ":"))), input, rule), context_);
         const std::string_view recipe = link_.line ? text_of(link_.line) : "$^";
         if (contains(recipe, "$^") || contains(recipe, "$+") || contains(recipe, "$?")) return;
-        const std::vector<Span> words = written_words(link_);
-        const auto option = std::ranges::find_if(words, [](const Span& word) { return text_of(word) == "-o"; });
+        const Span before_output = word_before(written_words(link_), {"-o"});
         if (link_.tool.tool == Tool::archiver || link_.tool.tool == Tool::nvcc)
             add_last(link_, input, intent_, context_);
-        else
-            context_.draft.insert_after(option == words.end() || option == words.begin() ? words.front() : option[-1],
-                                        ' ' + input);
+        else context_.draft.insert_after(before_output, ' ' + input);
     }
 
     /// That of another CUDA file if it names no files, or else a new one with the folders that the C++ files search.

@@ -1,10 +1,8 @@
-#include "formats/make/edit/toolkit_folder.h"
-
 #include "formats/make/edit/commands.h"
+#include "formats/make/edit/intents.h"
 #include "formats/make/edit/outline.h"
 #include "formats/make/language/environment.h"
-#include "support/files/paths.h"
-#include "toolkit/toolkit_path.h"
+#include "support/collections.h"
 
 #include <fmt/core.h>
 
@@ -92,9 +90,8 @@ void move_folders_in(const SourceFile& file, const Intent& intent, edit::Toolkit
             if (intent.action == Intent::Action::replace && !intent.old_value.empty() &&
                 reference.version != Version::parse(intent.old_value))
                 continue;
-            const auto folder =
-                std::ranges::find_if(folders, [&](const Span& one) { return one.contains(reference.span); });
-            if (folder == folders.end()) mover.move_reference(intent, reference);
+            const Span* folder = first_where(folders, [&](const Span& one) { return one.contains(reference.span); });
+            if (folder == nullptr) mover.move_reference(intent, reference);
             else
                 replace_folder(*folder, statement, fmt::format("{}-{}", usual_toolkit_folder, intent.value),
                                mover.context);
@@ -125,7 +122,7 @@ void move_toolkit(const Intent& intent, edit::ToolkitMover& mover) {
             if (at == std::string::npos) continue;
             move_version_variable(word, intent, mover);
             const SourceFile* file = word.origin_at(at).span.file;
-            if (file != nullptr && std::ranges::count(files, file) == 0) files.push_back(file);
+            if (file != nullptr && !has_item(files, file)) files.push_back(file);
         }
     for (const SourceFile* file : files)
         move_folders_in(*file, intent, mover);

@@ -4,7 +4,7 @@
 #include "formats/make/language/reading.h"
 #include "formats/make/shell/output.h"
 #include "formats/make/syntax/scanning.h"
-#include "support/files/paths.h"
+#include "support/collections.h"
 
 #include <array>
 
@@ -132,29 +132,33 @@ Text run_newer_function(const Call& call) { return Text::unknown("a function of 
 
 Text run_message(const Call& /*call*/) { return {}; }
 
+/// Those that choose, repeat, or look at variables and the machine.
+constexpr auto control_functions = std::to_array<Function>({
+    {"if", 2, 3, run_if, false},
+    {"or", 1, any_number, run_junction<true>, false},
+    {"and", 1, any_number, run_junction<false>, false},
+    {"foreach", 3, 3, run_foreach, false},
+    {"call", 1, any_number, run_call},
+    {"eval", 1, 1, run_eval},
+    {"value", 1, 1, run_value},
+    {"origin", 1, 1, describe_variable<false>},
+    {"flavor", 1, 1, describe_variable<true>},
+    {"error", 1, 1, run_error},
+    {"warning", 1, 1, run_message},
+    {"info", 1, 1, run_message},
+    {"shell", 1, 1, run_shell},
+    {"file", 1, 2, run_file},
+    {"let", 1, 1, run_newer_function, false},
+    {"intcmp", 1, 1, run_newer_function, false},
+    {"guile", 1, 1, run_newer_function, false},
+});
+
 } // namespace
 
-std::span<const Function> control_functions() {
-    static constexpr auto functions = std::to_array<Function>({
-        {"if", 2, 3, run_if, false},
-        {"or", 1, any_number, run_junction<true>, false},
-        {"and", 1, any_number, run_junction<false>, false},
-        {"foreach", 3, 3, run_foreach, false},
-        {"call", 1, any_number, run_call},
-        {"eval", 1, 1, run_eval},
-        {"value", 1, 1, run_value},
-        {"origin", 1, 1, describe_variable<false>},
-        {"flavor", 1, 1, describe_variable<true>},
-        {"error", 1, 1, run_error},
-        {"warning", 1, 1, run_message},
-        {"info", 1, 1, run_message},
-        {"shell", 1, 1, run_shell},
-        {"file", 1, 2, run_file},
-        {"let", 1, 1, run_newer_function, false},
-        {"intcmp", 1, 1, run_newer_function, false},
-        {"guile", 1, 1, run_newer_function, false},
-    });
-    return functions;
+const Function* find_function(std::string_view name) {
+    const std::span<const Function> for_texts = text_functions();
+    const Function* found = first_with(for_texts, name, &Function::name);
+    return found != nullptr ? found : first_with(control_functions, name, &Function::name);
 }
 
 } // namespace cudagen::make

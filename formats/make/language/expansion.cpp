@@ -3,11 +3,10 @@
 #include "formats/make/language/environment.h"
 #include "formats/make/language/functions.h"
 #include "formats/make/syntax/scanning.h"
+#include "support/collections.h"
 #include "support/error.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace cudagen::make {
 namespace {
@@ -31,7 +30,7 @@ Text look_up(Process& process, const std::string& name, const Reference& referen
     if (!variable) return value_from_outside(process, name, reference);
     if (variable->setter == Setter::built_in && !variable->text.origin().span)
         return expand(process, {variable->text.str(), Origin::build_default_at(reference.origin.span)});
-    if (std::ranges::count(process.expanding, name) > 0)
+    if (has_item(process.expanding, name))
         throw InputError(variable->text.origin().statement,
                          fmt::format("Recursive variable '{0}' references itself; use += or := to add to {0}", name));
     process.expanding.push_back(name);
@@ -58,6 +57,43 @@ Text expand_variable(Process& process, const Text& inside, const Reference& refe
         to = Text("%", reference.origin) += to;
     }
     return substitute_pattern(from, to, look_up(process, name.str().substr(0, colon), {.origin = reference.origin}));
+}
+
+Words split_arguments(const Text& text, char open, std::size_t most) {
+    const std::string_view chars = text.str();
+    const char close = open == '(' ? ')' : '}';
+    Words arguments;
+    std::size_t from = 0;
+    int depth = 0;
+    for (std::size_t at = 0; at < chars.size() && arguments.size() + 1 < most; ++at) {
+        if (chars[at] == marker_open) at = end_of_marker(chars, at) - 1;
+        else if (chars[at] == open) ++depth;
+        else if (chars[at] == close) --depth;
+        else if (chars[at] == ',' && depth == 0) {
+            arguments.push_back(text.substr(from, at - from));
+            from = at + 1;
+        }
+    }
+    arguments.push_back(text.substr(from));
+    return arguments;
+}
+
+/// The result of what stands inside `$(…)` or `${…}`; nothing if that is no call of a function.
+std::optional<Text> call_function(Process& process, const Text& inside, char bracket, const Origin& origin) {
+    const std::size_t name_end = inside.str().find_first_of(blanks);
+    const Function* function = name_end == nowhere ? nullptr : find_function(inside.str().substr(0, name_end));
+    if (function == nullptr) return std::nullopt;
+    const Text arguments = without_leading_blanks(inside.substr(name_end));
+    Call call{process, split_arguments(arguments, bracket, function->most_arguments), origin};
+    if (call.arguments.size() < function->fewest_arguments)
+        throw InputError(origin.statement, fmt::format("insufficient number of arguments ({}) to function '{}'",
+                                                       call.arguments.size(), function->name));
+    if (function->takes_expanded_arguments)
+        for (Text& argument : call.arguments) {
+            argument = expand(process, argument);
+            process.machine.budget.spend_on_list(argument, ' ');
+        }
+    return function->run(call);
 }
 
 Text expand_reference(Process& process, const Text& text, std::size_t dollar, std::size_t end) {

@@ -24,18 +24,7 @@ struct Function {
 
 /// Those that work on texts and file names.
 std::span<const Function> text_functions();
-/// Those that choose, repeat, or look at variables and the machine.
-std::span<const Function> control_functions();
 /// Null if there is none of that name.
 const Function* find_function(std::string_view name);
-
-/// The result of what stands inside `$(…)` or `${…}`; nothing if that is no call of a function.
-std::optional<Text> call_function(Process& process, const Text& inside, char bracket, const Origin& origin);
-
-/// As `$(patsubst)`.
-Text substitute_pattern(const Text& from, const Text& to, const Text& list);
-/// Up to and with the last slash; "./" if there is none.
-Text folder_part(const Text& path);
-Text file_part(const Text& path);
 
 } // namespace cudagen::make

@@ -5,6 +5,7 @@
 #include "model/model.h"
 #include "model/read_options.h"
 #include "support/files/file_cache.h"
+#include "support/files/paths.h"
 
 #include <deque>
 #include <map>
@@ -40,6 +41,8 @@ struct Invocation {
     int level = 0;
     /// Something that could not be read and may have set any variable; empty if there is nothing.
     std::string unread;
+
+    [[nodiscard]] std::string first_makefile() const { return paths::resolve(folder, makefiles.front()); }
 };
 
 /// An `$(error)` that was reached.

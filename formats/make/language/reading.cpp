@@ -1,11 +1,11 @@
 #include "formats/make/language/reading.h"
 
-#include "formats/make/language/assignment.h"
-#include "formats/make/language/condition.h"
 #include "formats/make/language/environment.h"
 #include "formats/make/language/expansion.h"
 #include "formats/make/language/rule_line.h"
+#include "formats/make/shell/output.h"
 #include "formats/make/syntax/scanning.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 
@@ -13,6 +13,82 @@
 
 namespace cudagen::make {
 namespace {
+
+struct Outcome {
+    Truth holds = Truth::no;
+    /// Where that is unknown.
+    std::string cause;
+};
+
+/// The first `wanted` that is not inside brackets which open after `from`.
+std::size_t find_outside_brackets(std::string_view text, char wanted, std::size_t from) {
+    int depth = 0;
+    for (std::size_t at = from; at < text.size(); ++at) {
+        if (text[at] == wanted && depth <= 0) return at;
+        if (text[at] == '(') ++depth;
+        if (text[at] == ')') --depth;
+    }
+    return nowhere;
+}
+
+/// Reads `(a,b)` or `"a" "b"`.
+std::optional<std::pair<Text, Text>> compared_texts(const Text& text) {
+    const std::string_view chars = text.str();
+    if (chars.starts_with('(')) {
+        const std::size_t comma = find_outside_brackets(chars, ',', 1);
+        const std::size_t close = comma == nowhere ? nowhere : find_outside_brackets(chars, ')', comma);
+        if (close == nowhere) return std::nullopt;
+        return std::pair(text.substr(1, chars.find_last_not_of(" \t", comma - 1)),
+                         without_leading_blanks(text.substr(comma + 1, close - comma - 1)));
+    }
+    const auto closing_quote = [&](std::size_t open) {
+        const bool is_quote = open < chars.size() && (chars[open] == '"' || chars[open] == '\'');
+        return is_quote ? chars.find(chars[open], open + 1) : nowhere;
+    };
+    const std::size_t first_end = closing_quote(0);
+    const std::size_t second = first_end == nowhere ? nowhere : chars.find_first_not_of(blanks, first_end + 1);
+    const std::size_t second_end = closing_quote(second);
+    if (second_end == nowhere) return std::nullopt;
+    return std::pair(text.substr(1, first_end - 1), text.substr(second + 1, second_end - second - 1));
+}
+
+Outcome compare(Process& process, const Line& line) {
+    const auto texts = compared_texts(line.rest);
+    if (!texts) throw InputError(line.span, fmt::format("invalid syntax in conditional; write {} (A,B)", line.keyword));
+    const Text one = expand_condition(process, texts->first);
+    const std::vector<std::string> in_first = process.last_tested;
+    const Text other = expand_condition(process, texts->second);
+    for (const std::string& name : in_first)
+        process.machine.tested.push_back({name, other.str()});
+    for (const std::string& name : process.last_tested)
+        process.machine.tested.push_back({name, one.str()});
+    append_all(process.last_tested, in_first);
+    return {are_equal(one.str(), other.str()), unknown_cause(one.str() + other.str())};
+}
+
+Outcome is_defined(Process& process, const Line& line) {
+    const std::string name = expand(process, line.rest).trimmed().str();
+    if (!is_known(name)) return {Truth::unknown, unknown_cause(name)};
+    if (name.find_first_of(blanks) != nowhere)
+        throw InputError(line.span, fmt::format("invalid syntax in conditional; {} takes one name", line.keyword));
+    process.last_tested = {name};
+    process.machine.tested.push_back({name, ""});
+    if (const Text* local = find_local(process, name)) return {truth(!local->empty())};
+    const std::optional<Variable> variable = process.scope->find(name);
+    const std::string& unread = process.invocation.unread;
+    if (!variable) return {unread.empty() ? Truth::no : Truth::unknown, unread};
+    const std::string& text = variable->text.str();
+    if (text.starts_with(choice::open) || is_blank(text) == Truth::unknown)
+        return {Truth::unknown, unknown_cause(text)};
+    return {truth(!text.empty())};
+}
+
+/// Evaluates `ifeq`, `ifneq`, `ifdef` or `ifndef`.
+Outcome test_condition(Process& process, const Line& line) {
+    Outcome outcome = line.keyword.ends_with("def") ? is_defined(process, line) : compare(process, line);
+    if (line.keyword.starts_with("ifn")) outcome.holds = negation(outcome.holds);
+    return outcome;
+}
 
 void run_include(Process& process, const Line& line) {
     const bool is_optional = line.keyword != "include";
@@ -203,6 +279,44 @@ void read_makefile(Process& process, const Text& name) {
     }
     process.globals.append("MAKEFILE_LIST", escaped(name), Setter::file);
     run_lines(process, parsed->second);
+}
+
+void assign(Process& process, Scope& scope, const Assignment& assignment, Setter setter) {
+    using Operator = Assignment::Operator;
+    const std::string& name = assignment.name.str();
+    if (assignment.exports) process.exported.insert(name);
+    if (assignment.overrides) setter = Setter::override_directive;
+    std::optional<Variable> before = scope.find(name);
+    const bool appends = assignment.op == Operator::append && before;
+    const bool is_simple = assignment.op == Operator::immediate || (appends && before->is_simple);
+
+    Text text = is_simple ? escaped(expand(process, assignment.value)) : assignment.value;
+    if (assignment.op == Operator::shell) text = shell_output(process, expand(process, text), text.origin());
+    // A target's own value gives way to the command line alone.
+    const bool is_global = &scope == &process.globals;
+    if (before && before->setter > setter && (is_global || before->setter == Setter::command_line)) return;
+    if (appends && is_global) {
+        // While a copy lives, the text cannot grow in place.
+        before.reset();
+        scope.append(name, text, setter);
+        return;
+    }
+    // What a target adds is expanded with its recipe, whatever kind of variable it adds to.
+    if (appends) text = list_of({before->text, assignment.value});
+    const std::string& unread = process.invocation.unread;
+    if (assignment.op == Operator::if_unset && before) {
+        if (!before->maybe_unset) return;
+        text = merge_unexpanded(before->text, text, name);
+    } else if (!before && !unread.empty() && assignment.op == Operator::if_unset) {
+        text = merge_unexpanded(Text::unknown(unread, text.origin()), text, unread);
+    } else if (!before && !unread.empty() && assignment.op == Operator::append) {
+        text = list_of({Text::unknown(unread, text.origin()), text});
+    }
+    scope.set(name, {.text = std::move(text), .is_simple = is_simple && !appends, .setter = setter});
+}
+
+void define_variable(Process& process, std::string_view name, const Text& value, Setter setter) {
+    process.globals.set(name, {.text = escaped(value), .is_simple = true, .setter = setter});
 }
 
 } // namespace cudagen::make

@@ -50,6 +50,8 @@ struct Rule {
     const Branch* branch = nullptr;
     /// The line with the targets.
     Origin origin;
+
+    [[nodiscard]] bool is_built_in() const { return !origin.span; }
 };
 
 /// `target: NAME = VALUE`, with the name expanded, and the value too after `:=`.

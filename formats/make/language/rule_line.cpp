@@ -1,9 +1,10 @@
 #include "formats/make/language/rule_line.h"
 
-#include "formats/make/language/assignment.h"
 #include "formats/make/language/environment.h"
 #include "formats/make/language/expansion.h"
+#include "formats/make/language/reading.h"
 #include "formats/make/syntax/scanning.h"
+#include "support/collections.h"
 #include "support/error.h"
 
 #include <algorithm>
@@ -123,7 +124,7 @@ Rule* read_rule_line(Process& process, const Line& line) {
     if (semicolon != nowhere)
         rule.recipe.push_back({join_recipe_lines(line.written.substr(semicolon + 1)), rule.branch});
     read_prerequisites(expand(process, rest), line, rule);
-    if (std::ranges::count(rule.targets, ".SECONDEXPANSION", &Text::str) > 0) process.expands_twice = true;
+    if (has_item(rule.targets, ".SECONDEXPANSION", &Text::str)) process.expands_twice = true;
     offer_default_goal(process, rule);
     return &process.rules.emplace_back(std::move(rule));
 }

@@ -1,6 +1,7 @@
 #include "formats/make/language/environment.h"
 #include "formats/make/language/functions.h"
 #include "formats/make/syntax/scanning.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 
@@ -49,9 +50,7 @@ Text run_findstring(const Call& call) {
 }
 
 template <bool KeepsMatches> Text run_filter(const Call& call) {
-    std::vector<Pattern> patterns;
-    for (const Text& word : words_of(call.arguments[0]))
-        patterns.emplace_back(word);
+    const auto patterns = transformed(words_of(call.arguments[0]), [](const Text& word) { return Pattern(word); });
     return map_words(call.arguments[1], [&](const Text& word) {
         call.process.machine.budget.spend(patterns.size() / 8);
         Truth matches = Truth::no;
@@ -155,24 +154,6 @@ template <bool MustExist> Text run_absolute_path(const Call& call) {
 }
 
 } // namespace
-
-Text substitute_pattern(const Text& from, const Text& to, const Text& list) {
-    const Pattern pattern(from);
-    const Pattern replacement(to);
-    return map_words(list, [&](const Text& word) {
-        if (pattern.fits(word.str())) return pattern.has_percent() ? replacement.with_stem(pattern.stem_of(word)) : to;
-        if (pattern.matches(word.str()) == Truth::no) return word;
-        return Text::unknown(unknown_cause(word.str() + from.str()), word.origin());
-    });
-}
-
-Text folder_part(const Text& path) {
-    const std::size_t slash = path.str().rfind('/');
-    if (slash != nowhere) return path.substr(0, slash + 1);
-    return path.known() ? Text("./", path.origin()) : Text(path).append("/../", path.origin());
-}
-
-Text file_part(const Text& path) { return path.substr(path.str().rfind('/') + 1); }
 
 std::span<const Function> text_functions() {
     static constexpr auto functions = std::to_array<Function>({

@@ -23,10 +23,9 @@ bool ends_agree(std::string_view start, std::string_view end, std::string_view w
 
 /// One of two names or numbers. It may become part of a longer word, so two possible words would not do.
 Text one_of_two(const Text& one, const Text& other, std::string_view cause) {
-    const auto name_of = [](const Text& path) { return path.substr(path.str().rfind('/') + 1); };
     Text merged = Text::unknown(cause, other.origin());
-    const Text name = name_of(one);
-    if (name.known() && name.str() == name_of(other).str()) merged.append("/", name.origin()) += name;
+    const Text name = file_part(one);
+    if (name.known() && name.str() == file_part(other).str()) merged.append("/", name.origin()) += name;
     return merged;
 }
 
@@ -113,6 +112,24 @@ Text substitute(const Text& text, std::string_view from, const Text& to) {
     }
     return result += text.substr(copied);
 }
+
+Text substitute_pattern(const Text& from, const Text& to, const Text& list) {
+    const Pattern pattern(from);
+    const Pattern replacement(to);
+    return map_words(list, [&](const Text& word) {
+        if (pattern.fits(word.str())) return pattern.has_percent() ? replacement.with_stem(pattern.stem_of(word)) : to;
+        if (pattern.matches(word.str()) == Truth::no) return word;
+        return Text::unknown(unknown_cause(word.str() + from.str()), word.origin());
+    });
+}
+
+Text folder_part(const Text& path) {
+    const std::size_t slash = path.str().rfind('/');
+    if (slash != nowhere) return path.substr(0, slash + 1);
+    return path.known() ? Text("./", path.origin()) : Text(path).append("/../", path.origin());
+}
+
+Text file_part(const Text& path) { return path.substr(path.str().rfind('/') + 1); }
 
 Pattern::Pattern(const Text& text) : before_(text) {
     const std::string_view chars = text.str();

@@ -4,7 +4,6 @@
 #include "model/truth.h"
 
 #include <functional>
-#include <optional>
 
 /// Lists of words, some of which may be unknown or only possible.
 namespace cudagen::make {
@@ -26,6 +25,11 @@ Truth is_blank(std::string_view text);
 Truth are_equal(std::string_view one, std::string_view other);
 /// Leaves unknown parts alone.
 Text substitute(const Text& text, std::string_view from, const Text& to);
+/// As `$(patsubst)`.
+Text substitute_pattern(const Text& from, const Text& to, const Text& list);
+/// Up to and with the last slash; "./" if there is none.
+Text folder_part(const Text& path);
+Text file_part(const Text& path);
 
 /// A word in which the first `%` stands for any text.
 class Pattern {

@@ -1,9 +1,10 @@
 #include "formats/make/rules/walk.h"
 
-#include "formats/make/language/assignment.h"
 #include "formats/make/language/environment.h"
 #include "formats/make/language/expansion.h"
+#include "formats/make/language/reading.h"
 #include "formats/make/syntax/scanning.h"
+#include "support/collections.h"
 
 #include <algorithm>
 
@@ -71,12 +72,8 @@ Walk::Job Walk::job_of(const Rule& rule, const Text& target) {
 
 std::vector<Walk::Job> Walk::jobs_for(const Text& target) {
     const auto rules = book_.rules_for(target.str());
-    std::vector<Job> jobs;
-    if (!rules.empty() && rules.front()->has_double_colon) {
-        for (const Rule* rule : rules)
-            jobs.push_back(job_of(*rule, target));
-        return jobs;
-    }
+    if (!rules.empty() && rules.front()->has_double_colon)
+        return transformed(rules, [&](const Rule* rule) { return job_of(*rule, target); });
     // Make puts the prerequisites of a rule with a recipe first, and uses the last recipe.
     std::vector<const Rule*> ordered;
     for (const Rule* rule : rules)
@@ -91,10 +88,11 @@ std::vector<Walk::Job> Walk::jobs_for(const Text& target) {
         for (const Text& other : match->also_made)
             done_.emplace(other.str(), other);
     } else if (rules.empty()) {
-        return jobs;
+        return {};
     }
     for (const Rule* rule : ordered)
         job.add_prerequisites(book_.prerequisites_of(*rule, target), doubt_about(rule->branch));
+    std::vector<Job> jobs;
     jobs.push_back(std::move(job));
     return jobs;
 }
@@ -157,9 +155,8 @@ void Walk::run_recipe(const Job& job, const Text& target, const std::string& dou
     // `$(eval)` may add rules meanwhile, but not to this recipe.
     for (const RecipeLine& line : job.rule->recipe) {
         if (is_taken(line.branch) == Truth::no) continue;
-        const bool is_built_in = !job.rule->origin.span;
         const Text text =
-            is_built_in ? Text(line.text.str(), Origin::build_default_at(target.origin().span)) : line.text;
+            job.rule->is_built_in() ? Text(line.text.str(), Origin::build_default_at(target.origin().span)) : line.text;
         command.written = line.text.origin().statement;
         command.doubt = first_doubt(doubt, doubt_about(line.branch));
         for (const Text& part : expand(process_, text).split('\n')) {

@@ -1,5 +1,6 @@
 #include "formats/make/shell/programs.h"
 #include "model/evaluation/regex.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <algorithm>
@@ -7,8 +8,6 @@
 
 namespace cudagen::make {
 namespace {
-
-constexpr std::size_t not_found = std::string::npos;
 
 struct FilterArguments {
     /// The letters of the options, with the value of those that take one.
@@ -28,19 +27,13 @@ std::optional<FilterArguments> parse_arguments(const ProgramRun& run, std::strin
         if (!is_option) parsed.operands.push_back(word);
         for (std::size_t i = 1; is_option && i < word.size(); ++i) {
             std::string& value = parsed.options[word[i]];
-            if (flags.find(word[i]) != not_found) continue;
-            if (with_value.find(word[i]) == not_found) return std::nullopt;
+            if (has_item(flags, word[i])) continue;
+            if (!has_item(with_value, word[i])) return std::nullopt;
             value = i + 1 == word.size() && at + 1 < run.arguments.size() ? run.arguments[++at] : word.substr(i + 1);
             break;
         }
     }
     return parsed;
-}
-
-ProgramResult change_lines(const ProgramRun& run, const std::function<std::string(const std::string&)>& change) {
-    Printed printed;
-    std::ranges::transform(run.input, std::back_inserter(printed.lines), change);
-    return printed;
 }
 
 /// Nothing for what POSIX or Perl has and Regex lacks.
@@ -124,11 +117,11 @@ ProgramResult run_awk(const ProgramRun& run) {
     if (!script.starts_with(start) || !script.ends_with('}')) return {};
     const std::string field = script.substr(start.size(), script.size() - start.size() - 1);
     if (field != "NF" && parse_int(field).value_or(0) < 1) return {};
-    return change_lines(run, [&](const std::string& line) {
+    return Printed{transformed(run.input, [&](const std::string& line) {
         const std::vector<std::string_view> words = split_words(line);
         const std::size_t number = field == "NF" ? words.size() : static_cast<std::size_t>(*parse_int(field));
         return number > 0 && number <= words.size() ? std::string(words[number - 1]) : "";
-    });
+    })};
 }
 
 /// Takes one field, or one range of fields or characters.
@@ -143,14 +136,14 @@ ProgramResult run_cut(const ProgramRun& run) {
     if (first < 1 || last < first || (!by_character && separator.size() != 1)) return {};
     const auto skipped = static_cast<std::size_t>(first - 1);
     const auto count = static_cast<std::size_t>(last) - skipped;
-    return change_lines(run, [&](const std::string& line) {
+    return Printed{transformed(run.input, [&](const std::string& line) {
         if (by_character) return line.substr(std::min(skipped, line.size()), count);
         const std::vector<std::string_view> fields = split(line, separator[0]);
         std::vector<std::string> kept;
         for (std::size_t i = skipped; i < std::min(fields.size(), skipped + count); ++i)
             kept.emplace_back(fields[i]);
         return fields.size() == 1 ? line : join(kept, separator);
-    });
+    })};
 }
 
 ProgramResult run_tr(const ProgramRun& run) {
@@ -160,13 +153,13 @@ ProgramResult run_tr(const ProgramRun& run) {
     const auto is_upper = [](std::string_view set) { return is_one_of(set, {"[:upper:]", "A-Z", "[A-Z]"}); };
     const auto is_lower = [](std::string_view set) { return is_one_of(set, {"[:lower:]", "a-z", "[a-z]"}); };
     if (is_upper(from) && is_lower(to))
-        return change_lines(run, [](const std::string& line) { return to_lower(line); });
+        return Printed{transformed(run.input, [](const std::string& line) { return to_lower(line); })};
     if (is_lower(from) && is_upper(to))
-        return change_lines(run, [](const std::string& line) { return to_upper(line); });
+        return Printed{transformed(run.input, [](const std::string& line) { return to_upper(line); })};
     if (to.size() != 1 || (from.size() != 1 && from != "-d")) return {};
-    return change_lines(run, [&](const std::string& line) {
+    return Printed{transformed(run.input, [&](const std::string& line) {
         return from == "-d" ? replace_all(line, to, "") : replace_all(line, from, to);
-    });
+    })};
 }
 
 ProgramResult run_head_or_tail(const ProgramRun& run) {
@@ -187,7 +180,7 @@ ProgramResult run_sort(const ProgramRun& run) {
 
 ProgramResult run_xargs(const ProgramRun& run) {
     if (!is_one_of(join(run.arguments, ""), {"-n1basename", "-L1basename", "basename-a"})) return {};
-    return change_lines(run, [](const std::string& line) { return std::string(paths::filename(line)); });
+    return Printed{transformed(run.input, [](const std::string& line) { return std::string(paths::filename(line)); })};
 }
 
 } // namespace

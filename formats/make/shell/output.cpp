@@ -4,6 +4,7 @@
 #include "formats/make/shell/programs.h"
 #include "formats/make/syntax/scanning.h"
 #include "model/commands/shell.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <algorithm>
@@ -54,9 +55,8 @@ private:
         const std::vector<ShellCommand> commands = split_shell_line(text, folder_, process_.machine.files);
         if (is_block || commands.size() != 1 || !std::ranges::all_of(commands[0].words, &Text::known)) return false;
 
-        ProgramRun run{process_, folder_, commands[0].words.front().str()};
-        for (const Text& word : std::span(commands[0].words).subspan(1))
-            run.arguments.push_back(word.str());
+        const std::span<const Text> words = commands[0].words;
+        ProgramRun run{process_, folder_, words.front().str(), transformed(words.subspan(1), &Text::str)};
         if (pipe_) run.input = *pipe_;
         process_.machine.budget.spend(run.arguments.size() + run.input.size());
         ProgramResult result = pipe_ ? run_filter(run) : run_program(run);
@@ -65,7 +65,7 @@ private:
         if (redirects_output(text)) result->lines.clear();
         pipe_.reset();
         if (feeds_pipe) pipe_ = std::move(result->lines);
-        else printed_.insert(printed_.end(), result->lines.begin(), result->lines.end());
+        else append_all(printed_, result->lines);
         return true;
     }
 

@@ -26,6 +26,5 @@ using ProgramResult = std::optional<Printed>;
 ProgramResult run_program(const ProgramRun& run);
 /// For one that reads from a pipe.
 ProgramResult run_filter(const ProgramRun& run);
-ProgramResult run_find(const ProgramRun& run);
 
 } // namespace cudagen::make
