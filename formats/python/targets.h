@@ -1,8 +1,7 @@
 #pragma once
 
 #include "formats/python/facts.h"
-#include "formats/python/machine.h"
-#include "formats/python/outcome.h"
+#include "formats/python/script_run.h"
 
 namespace cudagen::python {
 

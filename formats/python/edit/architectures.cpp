@@ -1,7 +1,8 @@
 #include "formats/python/edit/script_edits.h"
 #include "formats/python/facts.h"
-#include "formats/python/outcome.h"
+#include "formats/python/script_run.h"
 #include "model/edit/architecture_syntax.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -36,7 +37,7 @@ public:
         for (const Intent* intent : intents) {
             if (intent->action != edit::Action::remove) add_unique(added_, intent->value);
             const bool takes_out = intent->action == edit::Action::remove || intent->action == edit::Action::replace;
-            if (takes_out && std::ranges::count(removed_, intent->at) == 0) removed_.push_back(intent->at);
+            if (takes_out && !has_item(removed_, intent->at)) removed_.push_back(intent->at);
         }
     }
 
@@ -47,23 +48,22 @@ public:
         const auto last = std::find_if(present_.entries.rbegin(), present_.entries.rend(), is_written);
         if (last == present_.entries.rend()) return add_first();
         if (is_listed(last->origin)) take_over_entries_that_gain_ptx();
-        const bool replaces = !removed_.empty() && std::ranges::count(removed_, last->origin) > 0;
+        const bool replaces = has_item(removed_, last->origin);
         for (const Origin& origin : removed_)
-            if (!replaces || origin != last->origin) write(origin, false, {});
+            if (origin != last->origin) write(origin, false, {});
         if (replaces || !added_.empty()) write(last->origin, !replaces, added_);
     }
 
 private:
     [[nodiscard]] bool is_listed(const Origin& origin) const {
-        return std::ranges::count(facts_.listed_architectures, origin.span) > 0;
+        return has_item(facts_.listed_architectures, origin.span);
     }
 
     /// PTX for 8.6 is not an entry of its own there: "8.6" becomes "8.6+PTX".
     void take_over_entries_that_gain_ptx() {
         for (const ArchitectureEntry& entry : present_.entries)
             for (const std::string& value : added_)
-                if (text_of(entry.origin.span) == dotted(architecture_in(value)) &&
-                    std::ranges::count(removed_, entry.origin) == 0)
+                if (text_of(entry.origin.span) == dotted(architecture_in(value)) && !has_item(removed_, entry.origin))
                     removed_.push_back(entry.origin);
     }
 
@@ -93,10 +93,10 @@ private:
         if (!present_.open_because.empty())
             throw edit::CannotEdit("the architectures depend on " + present_.open_because);
         if (!facts_.cancelling_flags.empty()) return add_flags(added_);
-        edits_.additions.add_import(target_, "os", "import os");
-        edits_.additions.add_statement(
-            target_, fmt::format("\nos.environ.setdefault({}, {})", Additions::literal(architecture_variable, target_),
-                                 Additions::literal(join(as_entries(added_), ";"), target_)));
+        edits_.add_import(target_, "os", "import os");
+        edits_.add_statement(target_,
+                             fmt::format("\nos.environ.setdefault({}, {})", literal_for(target_, architecture_variable),
+                                         literal_for(target_, join(as_entries(added_), ";"))));
     }
 
     /// A script makes flags of numbers such as "80" or "8.0".
@@ -112,18 +112,18 @@ private:
 
     /// Puts the values after the architecture at `origin`, or in its place.
     void write(const Origin& origin, bool keeps, const std::vector<std::string>& values) {
-        const std::vector<Span> words = ScriptEdits::words_of_flag(origin, target_);
-        const std::string text(text_of(words.back()));
+        const Span word = words_of_flag(origin, target_).back();
+        const std::string text(text_of(word));
         const bool is_flag = contains(text, "sm_") || contains(text, "compute_");
         if (!is_listed(origin) && !is_flag) {
-            const Span number = entry_around(words.back());
+            const Span number = entry_around(word);
             return write_numbers(number, std::vector<std::string>(keeps ? 1 : 0, std::string(text_of(number))), values);
         }
         std::vector<std::string> written = is_flag ? as_flags(values) : as_entries(values);
         if (keeps) written.insert(written.begin(), text);
         if (is_flag && text.back() == '_') throw edit::CannotEdit("the architecture is computed");
         if (is_flag && !keeps) edits_.replace_flag(origin, target_, written);
-        else edits_.words.replace(words.back(), written, is_flag ? '\0' : ';');
+        else edits_.words.replace(word, written, is_flag ? '\0' : ';');
     }
 
     const Target& target_;
@@ -137,10 +137,9 @@ private:
 } // namespace
 
 void edit_architectures(const edit::Intents& intents, ScriptEdits& edits) {
-    const std::vector<Source>& sources = intents.front()->target->sources;
     // All CUDA files of an extension have the same flags.
-    const auto cuda = std::ranges::find(sources, Compiler::nvcc, &Source::compiler);
-    if (cuda != sources.end()) ArchitectureEditor(intents, cuda->options->architectures, edits).run();
+    const Source* cuda = first_with(intents.front()->target->sources, Compiler::nvcc, &Source::compiler);
+    if (cuda != nullptr) ArchitectureEditor(intents, cuda->options->architectures, edits).run();
 }
 
 } // namespace cudagen::python

@@ -1,11 +1,13 @@
 #include "formats/python/edit/editor.h"
 
 #include "formats/python/edit/script_edits.h"
-#include "support/text/strings.h"
+#include "support/collections.h"
+#include "support/files/paths.h"
 #include "toolkit/toolkit_path.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 namespace cudagen::python {
@@ -14,11 +16,32 @@ namespace {
 using edit::Action;
 using edit::Subject;
 
+void add_statements(const Node& node, std::size_t around, std::vector<edit::Statement>& statements) {
+    if (node.is_statement()) {
+        around = statements.size();
+        statements.push_back({.span = node.span, .is_conditional = node.is(Node::Kind::choice)});
+    }
+    if (node.is(Node::Kind::piece)) statements.at(around).values.push_back({node.span, true});
+    for (const Node& child : node.children)
+        add_statements(child, around, statements);
+}
+
+/// The statements of a script, each with the contents of its own strings as values.
+std::vector<edit::Statement> outline(const SourceFile& file) {
+    std::vector<edit::Statement> statements;
+    if (paths::has_extension(file.path(), ".py")) add_statements(parse_script(file), 0, statements);
+    // One line may import several names.
+    statements.erase(
+        std::ranges::unique(statements, {}, [](const edit::Statement& one) { return one.span.begin; }).begin(),
+        statements.end());
+    return statements;
+}
+
 bool can_edit(const Intent& intent) {
     using enum Intent::Subject;
     constexpr std::array known{libraries,      library_folders, include_folders, defines,       nvcc_arguments,
                                host_arguments, architectures,   device_debug,    cuda_standard, toolkit};
-    return std::ranges::count(known, intent.subject) > 0;
+    return has_item(known, intent.subject);
 }
 
 std::string spell(const Intent& intent) { return intent.value; }
@@ -47,16 +70,15 @@ void edit_definition(const Intent& intent, ScriptEdits& edits) {
     if (intent.action != Action::append || text_of(target.origin.span).ends_with("load"))
         return edit_flag(intent, edits);
     const std::size_t equals = intent.value.find('=');
-    edits.additions.add(target, "define_macros",
-                        fmt::format("({}, {})", Additions::literal(intent.value.substr(0, equals), target),
-                                    equals == std::string::npos
-                                        ? "None"
-                                        : Additions::literal(intent.value.substr(equals + 1), target)));
+    const std::string name = literal_for(target, intent.value.substr(0, equals));
+    const std::string value =
+        equals == std::string::npos ? "None" : literal_for(target, intent.value.substr(equals + 1));
+    edits.add_element(target, "define_macros", fmt::format("({}, {})", name, value));
 }
 
 void edit_library(const Intent& intent, ScriptEdits& edits) {
     if (intent.action == Action::append)
-        return edits.additions.add(*intent.target, "libraries", Additions::literal(intent.value, *intent.target));
+        return edits.add_element(*intent.target, "libraries", literal_for(*intent.target, intent.value));
     if (!intent.at.is_written()) throw edit::CannotEdit("the library is not written in the script");
     const std::string prefix = text_of(intent.at.span).starts_with("-l") ? "-l" : "";
     edits.words.replace(intent.at.span,
@@ -67,17 +89,17 @@ void edit_folder(const Intent& intent, ScriptEdits& edits) {
     const Target& target = *intent.target;
     if (intent.action == Action::remove) return edits.replace_flag(intent.at, target, {});
     if (!intent.value.starts_with(toolkit_root())) throw edit::CannotEdit("the folder is not in the toolkit");
-    edits.additions.add_import(target, "CUDA_HOME", "from torch.utils.cpp_extension import CUDA_HOME");
-    const std::string code = "CUDA_HOME + " + Additions::literal(intent.value.substr(toolkit_root().size()), target);
+    edits.add_import(target, "CUDA_HOME", "from torch.utils.cpp_extension import CUDA_HOME");
+    const std::string code = "CUDA_HOME + " + literal_for(target, intent.value.substr(toolkit_root().size()));
     if (intent.action == Action::append)
-        return edits.additions.add(target, intent.subject == Subject::include_folders ? "include_dirs" : "library_dirs",
-                                   code);
-    const Span written = ScriptEdits::words_of_flag(intent.at, target).back();
+        return edits.add_element(target, intent.subject == Subject::include_folders ? "include_dirs" : "library_dirs",
+                                 code);
+    const Span written = words_of_flag(intent.at, target).back();
     const std::string_view text = text_of(written);
     const std::string_view option = text.substr(0, text.starts_with('-') ? 2 : 0);
     if (!parse_toolkit_path(text.substr(option.size())) || lineage_of(written, edits.files).back()->span != written)
         throw edit::CannotEdit("the folder is not written out");
-    edits.words.replace_with_code(written, {option.empty() ? code : Additions::literal(option, target) + " + " + code});
+    edits.words.replace_with_code(written, {option.empty() ? code : literal_for(target, option) + " + " + code});
 }
 
 void edit_scripts(const edit::Intents& intents, edit::EditContext& context) {

@@ -1,5 +1,6 @@
 #include "formats/python/edit/words.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -49,6 +50,16 @@ Span with_comma(const Node& list, std::size_t first, std::size_t last, bool need
 
 } // namespace
 
+Lineage lineage_of(const Span& span, edit::ParsedFiles& files) {
+    Lineage lineage{&files.parsed(*span.file, parse_script)};
+    for (;;) {
+        const Node* inner =
+            first_where(lineage.back()->children, [&](const Node& child) { return child.span.contains(span); });
+        if (inner == nullptr) return lineage;
+        lineage.push_back(inner);
+    }
+}
+
 std::string quoted(std::string_view text, char quote) {
     return quote + replace_all(replace_all(text, "\\", "\\\\"), {&quote, 1}, std::string{'\\', quote}) + quote;
 }
@@ -67,11 +78,8 @@ void WordEdits::replace(const Span& span, const std::vector<std::string>& words,
         entries_[&written][span.begin] = {span, join(words, {&separator, 1})};
         return;
     }
-    std::vector<std::string> codes;
-    codes.reserve(words.size());
-    for (const std::string& word : words)
-        codes.push_back(quoted(word, text_of(lineage.end()[-2]->span).back()));
-    replace_with_code(span, std::move(codes));
+    const char quote = text_of(lineage.end()[-2]->span).back();
+    replace_with_code(span, transformed(words, [&](const std::string& word) { return quoted(word, quote); }));
 }
 
 void WordEdits::replace_with_code(const Span& span, std::vector<std::string> codes) {

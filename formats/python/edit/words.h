@@ -1,11 +1,15 @@
 #pragma once
 
-#include "formats/python/edit/outline.h"
+#include "formats/python/syntax/node.h"
 #include "model/edit/draft.h"
 
 #include <map>
 
 namespace cudagen::python {
+
+/// The nodes that hold a span, from the script inward.
+using Lineage = std::vector<const Node*>;
+Lineage lineage_of(const Span& span, edit::ParsedFiles& files);
 
 /// A string literal with that quote.
 std::string quoted(std::string_view text, char quote);

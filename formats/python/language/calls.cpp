@@ -44,7 +44,7 @@ Value Interpreter::evaluate_call(const Node& node) {
     for (const Node& argument : std::span(node.children).subspan(1)) {
         if (argument.is(Node::Kind::starred)) add_starred(evaluate(argument[0]), argument.text == "**", call);
         else if (argument.is(Node::Kind::keyword))
-            call.keywords.push_back({evaluate(argument[0]), {}, Value::of(Text(argument.text, {}))});
+            call.keywords.push_back({evaluate(argument[0]), {}, Value::of_string(argument.text)});
         else call.arguments.push_back(evaluate(argument));
     }
     if (has_owner && !first.is(Value::Kind::imported)) return call_method(first, callee.text, call);
@@ -52,10 +52,8 @@ Value Interpreter::evaluate_call(const Node& node) {
 }
 
 Value Interpreter::call_value(const Value& function, const Call& call) {
-    check_depth(++depth_, script_);
-    Value result = function.is(Value::Kind::function) ? call_function(function, call) : call_library(function, call);
-    --depth_;
-    return result;
+    const Level level = deeper(script_);
+    return function.is(Value::Kind::function) ? call_function(function, call) : call_library(function, call);
 }
 
 void Interpreter::bind_parameters(const Node& parameters, const Call& call) {

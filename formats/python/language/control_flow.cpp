@@ -1,6 +1,5 @@
 #include "formats/python/language/interpreter.h"
 #include "formats/python/language/operators.h"
-#include "support/error.h"
 
 #include <fmt/core.h>
 
@@ -27,21 +26,13 @@ Value Interpreter::unknown_result(const std::string& cause) {
     return Value::unknown(cause);
 }
 
-void Interpreter::check_depth(int depth, const Node& node) {
-    if (depth > limits::nesting_depth)
-        throw InputError(node.statement,
-                         fmt::format("calls and expressions pass the limit of {} levels", limits::nesting_depth));
-}
-
 bool Interpreter::survives(const Step& step) {
     Frame* const frame = frame_;
-    const int depth = depth_;
     try {
         return step();
     } catch (const Failed&) {
         budget.spend(100);
         frame_ = frame;
-        depth_ = depth;
         return false;
     }
 }
@@ -98,10 +89,8 @@ bool Interpreter::rejoin(std::string_view jump, std::size_t first_exit, bool is_
 bool Interpreter::run_cases(const Node& node, std::size_t first) {
     const Step own = [&] { return execute(node[first]); };
     if (first + 1 == node.children.size()) return own();
-    check_depth(++depth_, node);
-    const bool is_alive = fork(here("the choice"), own, [&] { return run_cases(node, first + 1); });
-    --depth_;
-    return is_alive;
+    const Level level = deeper(node);
+    return fork(here("the choice"), own, [&] { return run_cases(node, first + 1); });
 }
 
 bool Interpreter::run_for(const Node& node) {

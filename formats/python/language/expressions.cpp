@@ -1,6 +1,7 @@
 #include "formats/python/language/interpreter.h"
 #include "formats/python/language/operators.h"
 #include "formats/python/library/library.h"
+#include "support/collections.h"
 
 #include <algorithm>
 
@@ -16,10 +17,9 @@ Value::Kind collection_kind(const Node& node) {
 } // namespace
 
 Value Interpreter::evaluate(const Node& node) {
-    check_depth(++depth_, node);
+    const Level level = deeper(node);
     Value value = evaluate_kind(node);
     budget.spend_on(value.text);
-    --depth_;
     return value;
 }
 
@@ -100,7 +100,7 @@ bool Interpreter::run_clauses(const Node& node, std::size_t clause, const Value&
         add_element(made, node[1]);
         return true;
     }
-    check_depth(++depth_, node);
+    const Level level = deeper(node);
     const Step rest = [&] { return run_clauses(node, clause + 1, made); };
     const Value value = evaluate(node[clause].children.back());
     const auto visit = [&](const Item& item) {
@@ -109,10 +109,8 @@ bool Interpreter::run_clauses(const Node& node, std::size_t clause, const Value&
             return rest();
         });
     };
-    const bool is_alive = node[clause].children.size() == 1 ? choose(value, rest, [] { return true; })
-                                                            : std::ranges::all_of(heap.visited(value), visit);
-    --depth_;
-    return is_alive;
+    if (node[clause].children.size() == 1) return choose(value, rest, [] { return true; });
+    return std::ranges::all_of(heap.visited(value), visit);
 }
 
 Value Interpreter::run_comprehension(const Node& node) {
@@ -147,10 +145,8 @@ Value Interpreter::evaluate_binary(const Node& node) {
 Value Interpreter::evaluate_subscript(const Node& node) {
     const Value owner = evaluate(node[0]);
     if (!node[1].is(Node::Kind::slice)) return element_of(owner, evaluate(node[1]), *this);
-    std::vector<Value> bounds;
-    for (const Node& bound : node[1].children)
-        bounds.push_back(bound.is(Node::Kind::omitted) ? Value() : evaluate(bound));
-    return slice_of(owner, bounds, *this);
+    const auto value_of = [&](const Node& bound) { return bound.is(Node::Kind::omitted) ? Value() : evaluate(bound); };
+    return slice_of(owner, transformed(node[1].children, value_of), *this);
 }
 
 } // namespace cudagen::python

@@ -136,7 +136,7 @@ void Heap::add(const Value& collection, Item item) {
 }
 
 void Heap::put(const Value& collection, std::string_view key, Value value) {
-    add(collection, {std::move(value), {}, Value::of(Text(key, {}))});
+    add(collection, {std::move(value), {}, Value::of_string(key)});
 }
 
 Heap Heap::copy() const {

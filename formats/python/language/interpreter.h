@@ -1,8 +1,7 @@
 #pragma once
 
 #include "formats/python/language/heap.h"
-#include "formats/python/machine.h"
-#include "formats/python/outcome.h"
+#include "formats/python/script_run.h"
 #include "formats/python/syntax/node.h"
 
 #include <deque>
@@ -30,6 +29,7 @@ struct Call {
 
     /// By its position or its name; None if it is not given.
     [[nodiscard]] Value argument(std::size_t position, std::string_view name = {}) const;
+    [[nodiscard]] Value keyword(std::string_view name) const { return argument(arguments.size(), name); }
 };
 
 /// Follows a script without doing anything that it says. Where a test cannot be decided it runs both sides and merges
@@ -81,8 +81,9 @@ private:
     /// The variable in which a generator gathers its values.
     static constexpr std::string_view yielded = "<yielded>";
 
+    [[nodiscard]] Level deeper(const Node& node) { return {depth_, node.statement, "calls and expressions pass"}; }
+
     // control_flow.cpp
-    static void check_depth(int depth, const Node& node);
     bool survives(const Step& step);
     bool fork(const std::string& cause, const Step& one, const Step& other);
     bool choose(const Value& test, const Step& one, const Step& other);

@@ -1,6 +1,8 @@
 #include "formats/python/language/operators.h"
 
 #include "formats/python/library/library.h"
+#include "model/truth.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -129,10 +131,8 @@ std::optional<int> order_of(const Value& left, const Value& right, const Heap& h
 }
 
 std::vector<int> numbers_of_version(std::string_view text) {
-    std::vector<int> numbers;
-    for (const std::string_view part : split_words(text.substr(0, text.find_first_not_of("0123456789.")), "."))
-        numbers.push_back(parse_int(part).value_or(0));
-    return numbers;
+    const auto parts = split_words(text.substr(0, text.find_first_not_of("0123456789.")), ".");
+    return transformed(parts, [](std::string_view part) { return parse_int(part).value_or(0); });
 }
 
 std::optional<std::size_t> position_in(const Items& items, const Value& index) {

@@ -14,8 +14,8 @@ Interpreter::Interpreter(const Node& script, const Machine& host)
       script_(script), statement_(script.span) {
     const Span start = script.span.file->span(0, 0);
     enter_frame(nullptr);
-    bind("__name__", Value::of(Text("__main__", {})));
-    bind("__file__", Value::of(Text(script.span.file->path(), Origin::build_default_at(start))));
+    bind("__name__", Value::of_string("__main__"));
+    bind("__file__", Value::of_string(script.span.file->path(), Origin::build_default_at(start)));
     environment = first_environment(*this, start);
 }
 
@@ -25,13 +25,12 @@ Outcome Interpreter::run(bool enters_functions) && {
 }
 
 bool Interpreter::execute(const Node& node) {
-    check_depth(++depth_, node);
+    const Level level = deeper(node);
     const Span around = std::exchange(statement_, node.span ? node.span : statement_);
     budget.move_to(statement_);
     budget.spend(1);
     const bool is_alive = survives([&] { return execute_statement(node); });
     statement_ = around;
-    --depth_;
     return is_alive;
 }
 
@@ -89,7 +88,7 @@ void Interpreter::assign(const Node& target, const Value& value) {
     if (target.is(Node::Kind::tuple) || target.is(Node::Kind::list)) return unpack(target, value);
     if (!target.is(Node::Kind::attribute) && !target.is(Node::Kind::subscript)) return;
     const Value owner = evaluate(target[0]);
-    const Value key = target.is(Node::Kind::attribute) ? Value::of(Text(target.text, {})) : evaluate(target[1]);
+    const Value key = target.is(Node::Kind::attribute) ? Value::of_string(target.text) : evaluate(target[1]);
     if (owner.is_same_as(environment)) note_assignment(*this, key, statement_);
     if (owner.has_keys()) return heap.add(owner, {value, {}, key});
     if (!owner.is_sequence()) return;

@@ -1,5 +1,6 @@
 #include "formats/python/language/value.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -8,10 +9,6 @@
 #include <cmath>
 
 namespace cudagen::python {
-
-Value Value::of(Truth holds, std::string_view cause) {
-    return holds == Truth::unknown ? unknown(cause) : of(holds == Truth::yes);
-}
 
 Value Value::of_number(double number, Kind kind) {
     if (constexpr double largest_exact = 1e15; !(std::abs(number) < largest_exact))
@@ -49,8 +46,7 @@ std::string doubt_in(const Items& items) {
 }
 
 const Item* find_item(const Items& items, std::string_view key) {
-    const auto found = std::ranges::find_if(items, [&](const Item& item) { return item.key.str() == key; });
-    return found == items.end() ? nullptr : &*found;
+    return first_where(items, [&](const Item& item) { return item.key.str() == key; });
 }
 
 } // namespace cudagen::python

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "model/text.h"
-#include "model/truth.h"
 
 #include <optional>
 
@@ -44,8 +43,8 @@ struct Value {
 
     static Value unknown(std::string_view cause) { return {Kind::unknown, Text::unknown(cause, {})}; }
     static Value of(bool holds) { return {Kind::boolean, {holds ? "True" : "False", {}}, holds ? 1.0 : 0.0}; }
-    static Value of(Truth holds, std::string_view cause);
     static Value of(Text chars) { return {Kind::string, std::move(chars)}; }
+    static Value of_string(std::string_view chars, const Origin& origin = {}) { return of(Text(chars, origin)); }
     static Value of_number(double number, Kind kind = Kind::integer);
     /// Nothing for a text that is no decimal number.
     static std::optional<Value> parse_number(const Text& digits);

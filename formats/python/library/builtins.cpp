@@ -32,8 +32,8 @@ std::optional<Value> converted(std::string_view name, const Value& value, const 
 /// Nothing if their order is not known.
 std::optional<Items> in_order(Items items, const Call& call) {
     Interpreter& python = call.python;
-    const Value key = call.argument(call.arguments.size(), "key");
-    const Value is_reversed = as_boolean(call.argument(call.arguments.size(), "reverse"), python.heap);
+    const Value key = call.keyword("key");
+    const Value is_reversed = as_boolean(call.keyword("reverse"), python.heap);
     for (Item& item : items)
         item.key = key.is(Value::Kind::none) ? item.value : python.call_value(key, {python, call.origin, {item.value}});
     bool is_known = is_reversed.is_known();

@@ -1,3 +1,4 @@
+#include "support/collections.h"
 #include "formats/python/language/operators.h"
 #include "formats/python/library/library.h"
 #include "support/text/strings.h"
@@ -41,7 +42,7 @@ void update_dict(const Value& dict, const Call& call) {
                                 ? Item{parts[1].value, pair.doubt, parts[0].value}
                                 : Item::any_number(unknown_from({source}, "the update", call.python).cause()));
         }
-    added.insert(added.end(), call.keywords.begin(), call.keywords.end());
+    append_all(added, call.keywords);
     for (const Item& item : added)
         heap.add(dict, item);
 }

@@ -1,9 +1,9 @@
 #include "formats/python/language/operators.h"
 #include "formats/python/library/library.h"
 #include "model/commands/words.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
-#include <algorithm>
 #include <array>
 
 namespace cudagen::python {
@@ -20,10 +20,8 @@ Text as_word(const Text& text, const std::string& doubt) {
 /// A string counts as a list of one.
 std::vector<Text> words_of(const Value& list, const Heap& heap) {
     if (list.is(Value::Kind::none)) return {};
-    std::vector<Text> words;
-    for (const Item& item : list.is_text() ? Items{{list}} : heap.visited(list))
-        words.push_back(as_word(item.value.as_text(), item.doubt));
-    return words;
+    const Items items = list.is_text() ? Items{{list}} : heap.visited(list);
+    return transformed(items, [](const Item& item) { return as_word(item.value.as_text(), item.doubt); });
 }
 
 /// As the member of an object or a dictionary, to which an unknown key may add.
@@ -98,8 +96,7 @@ void set_up(const Call& call) {
     Outcome& outcome = python.outcome;
     outcome.calls_setup = true;
     for (const std::string_view name : {"setup_requires", "install_requires"})
-        for (Text& requirement : words_of(call.argument(call.arguments.size(), name), python.heap))
-            outcome.requirements.push_back(std::move(requirement));
+        append_all(outcome.requirements, words_of(call.keyword(name), python.heap));
     const Item* modules = find_item(call.keywords, "ext_modules");
     if (modules == nullptr) outcome.open_because = call.open_because;
     if (modules == nullptr || modules->value.is(Value::Kind::none)) return;
@@ -118,23 +115,20 @@ void set_up(const Call& call) {
 std::vector<Text> shell_words(const std::vector<Text>& flags) {
     std::vector<Text> words;
     for (const Text& flag : flags)
-        std::ranges::copy(split_command_line(flag, Quoting::shell), std::back_inserter(words));
+        append_all(words, split_command_line(flag, Quoting::shell));
     return words;
 }
 
 void load(const Call& call) {
     const Heap& heap = call.python.heap;
-    const auto given = [&](std::string_view name) {
-        return words_of(call.argument(call.arguments.size(), name), heap);
-    };
     Extension extension = started(call.argument(0, "name").as_text(), call.origin, call.python);
     extension.is_loaded = true;
     extension.sources = words_of(call.argument(1, "sources"), heap);
     extension.host_flags = shell_words(words_of(call.argument(2, "extra_cflags"), heap));
     extension.nvcc_flags = shell_words(words_of(call.argument(3, "extra_cuda_cflags"), heap));
-    extension.include_folders = given("extra_include_paths");
-    extension.link_flags = given("extra_ldflags");
-    extension.is_for_cuda = call.argument(call.arguments.size(), "with_cuda").number != 0;
+    extension.include_folders = words_of(call.keyword("extra_include_paths"), heap);
+    extension.link_flags = words_of(call.keyword("extra_ldflags"), heap);
+    extension.is_for_cuda = call.keyword("with_cuda").number != 0;
     for (const Text& source : extension.sources)
         extension.is_for_cuda = extension.is_for_cuda || contains(source.str(), ".cu") || !source.known();
     call.python.budget.spend(1000);

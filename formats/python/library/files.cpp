@@ -1,6 +1,6 @@
-#include "formats/python/language/operators.h"
 #include "formats/python/library/library.h"
 #include "model/evaluation/regex.h"
+#include "support/collections.h"
 #include "support/files/file_cache.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -77,7 +77,7 @@ public:
         std::vector<Value> steps;
         for (const std::string& folder : with_subfolders({top}, false))
             steps.push_back(
-                python_.heap.make_list({Value::of(Text(folder, origin_)), names_in(folder, FileKind::folder),
+                python_.heap.make_list({Value::of_string(folder, origin_), names_in(folder, FileKind::folder),
                                         names_in(folder, FileKind::file)},
                                        Value::Kind::tuple));
         return python_.heap.make_list(steps);
@@ -91,10 +91,8 @@ private:
     }
 
     Value listed(const std::vector<std::string>& names, Value::Kind kind) {
-        const Value all = python_.heap.make(Value::Kind::list);
-        for (const std::string& name : names)
-            python_.heap.add(all, {{kind, {name, origin_}}});
-        return all;
+        const auto value_of = [&](const std::string& name) { return Value{kind, {name, origin_}}; };
+        return python_.heap.make_list(transformed(names, value_of));
     }
 
     std::vector<std::string> with_subfolders(std::vector<std::string> found, bool with_files) {
@@ -129,7 +127,7 @@ private:
 
 std::optional<Value> call_os_path(std::string_view name, const Text& path, const Call& call) {
     const ProjectFiles files(call.python, path);
-    const auto string = [&](const std::string& chars) { return Value::of(Text(chars, origin_of_end(path))); };
+    const Origin origin = origin_of_end(path);
     const auto pair = [&](const Text& a, const Text& b) {
         return call.python.heap.make_list({Value::of(a), Value::of(b)}, Value::Kind::tuple);
     };
@@ -140,12 +138,12 @@ std::optional<Value> call_os_path(std::string_view name, const Text& path, const
     if (name == "split") return pair(folder_of(path), name_of_file(path));
     if (name == "splitext")
         return pair(path.substr(0, start_of_extension(path)), path.substr(start_of_extension(path)));
-    if (name == "abspath" || name == "realpath") return string(files.absolute(path.str()));
-    if (name == "normpath") return string(paths::normalize(path.str()));
+    if (name == "abspath" || name == "realpath") return Value::of_string(files.absolute(path.str()), origin);
+    if (name == "normpath") return Value::of_string(paths::normalize(path.str()), origin);
     if (name == "isabs") return Value::of(paths::is_absolute(path.str()));
     if (is_one_of(name, {"exists", "isdir", "isfile"})) return files.test(name, path.str());
     if (const Value start = call.argument(1, "start"); name == "relpath" && start.is_known())
-        return string(paths::relative(files.absolute(path.str()), files.absolute(start.str())));
+        return Value::of_string(paths::relative(files.absolute(path.str()), files.absolute(start.str())), origin);
     return std::nullopt;
 }
 
@@ -175,8 +173,8 @@ std::optional<Value> call_file_function(std::string_view name, const Call& call)
         return call_os_path(name.substr(module.size()), path, call);
     if (name == "pathlib.Path") return as_path(Value::of(call.arguments.empty() ? path : join_paths(call.arguments)));
     if (name == "os.fspath") return Value::of(path);
-    if (name == "os.getcwd") return Value::of(Text(python.folder, call.origin));
-    if (name == "pathlib.Path.cwd") return as_path(Value::of(Text(python.folder, call.origin)));
+    if (name == "os.getcwd") return Value::of_string(python.folder, call.origin);
+    if (name == "pathlib.Path.cwd") return as_path(Value::of_string(python.folder, call.origin));
     if (name == "glob.glob" || name == "glob.iglob")
         return files.glob(path.str(), call.argument(1, "recursive").number != 0, Value::Kind::string);
     if (name == "open" && call.argument(1, "mode").str().find_first_of("wax") != std::string::npos)

@@ -1,32 +1,24 @@
 #include "formats/python/library/library.h"
 
 #include "formats/python/language/operators.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 namespace cudagen::python {
 namespace {
 
-std::string_view package_of(std::string_view name) { return name.substr(0, name.find('.')); }
-
 /// Code that is not read may change the collections that it is given.
-void hand_over(const Call& call, const std::string& cause) {
+Value call_unknown(const std::string& cause, const Call& call) {
     std::vector<Value> given = call.arguments;
-    for (const Item& keyword : call.keywords)
-        given.push_back(keyword.value);
+    append_all(given, transformed(call.keywords, &Item::value));
     for (const Value& value : given)
         if (value.is(Value::Kind::list) || value.has_keys()) call.python.heap.add(value, Item::any_number(cause));
-}
-
-Value call_unknown(const std::string& cause, const Call& call) {
-    hand_over(call, cause);
     call.python.outcome.makes_files = true;
     return call.python.unknown_result(cause);
 }
 
 std::optional<Value> version_attribute(const Value& version, std::string_view name, Interpreter& python) {
-    std::vector<Value> numbers;
-    for (const int number : numbers_of_version(version.str()))
-        numbers.push_back(Value::of_number(number));
+    auto numbers = transformed(numbers_of_version(version.str()), [](int number) { return Value::of_number(number); });
     if (name == "release" || name == "version") return python.heap.make_list(numbers, Value::Kind::tuple);
     numbers.resize(3, Value::of_number(0));
     if (is_one_of(name, {"major", "minor", "micro"})) return numbers[name == "major" ? 0 : name == "minor" ? 1 : 2];
@@ -43,7 +35,7 @@ Value imported(const std::string& name, Interpreter& python) {
 }
 
 bool is_always_installed(std::string_view name) {
-    return is_one_of(package_of(name),
+    return is_one_of(name.substr(0, name.find('.')),
                      {"__future__", "ast",        "collections", "copy",      "datetime", "functools",
                       "glob",       "io",         "itertools",   "json",      "logging",  "multiprocessing",
                       "os",         "packaging",  "pathlib",     "platform",  "re",       "setuptools",
@@ -87,7 +79,7 @@ Value call_method(const Value& owner, std::string_view name, const Call& call) {
     else if (owner.is(Value::Kind::dict)) value = call_dict_method(owner, name, call);
     if (value) return *value;
     std::vector<Value> inputs{owner};
-    inputs.insert(inputs.end(), call.arguments.begin(), call.arguments.end());
+    append_all(inputs, call.arguments);
     const std::string cause = unknown_from(inputs, std::string(name) + "()", call.python).cause();
     if (name.starts_with("write")) call.python.outcome.makes_files = true;
     return call.python.unknown_result(cause);

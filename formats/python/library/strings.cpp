@@ -1,5 +1,4 @@
 #include "support/text/strings.h"
-#include "formats/python/language/operators.h"
 #include "formats/python/library/library.h"
 
 #include <algorithm>
@@ -10,27 +9,20 @@ namespace {
 constexpr std::size_t nowhere = std::string_view::npos;
 constexpr std::string_view white_space = " \t\r\n";
 
-std::vector<Text> split_at(const Text& text, const std::string& separator, double most_splits, Budget& budget) {
+Value split_string(const Text& text, const std::string& separator, const Value& most_splits, Interpreter& python) {
     const std::string& chars = text.str();
     const bool at_spaces = separator.empty();
-    std::vector<Text> parts;
+    std::vector<Value> parts;
     for (std::size_t at = 0; at != nowhere;) {
         if (at_spaces) at = chars.find_first_not_of(white_space, at);
         if (at == nowhere) break;
-        budget.spend(4);
+        python.budget.spend(4);
         std::size_t end = at_spaces ? chars.find_first_of(white_space, at) : chars.find(separator, at);
-        if (static_cast<double>(parts.size()) == most_splits) end = nowhere;
-        parts.push_back(text.substr(at, end - at));
+        if (most_splits.is_number() && static_cast<double>(parts.size()) == most_splits.number) end = nowhere;
+        parts.push_back(Value::of(text.substr(at, end - at)));
         at = end == nowhere ? end : end + separator.size();
     }
-    return parts;
-}
-
-Value split_string(const Text& text, const std::string& separator, const Value& most, Interpreter& python) {
-    const Value all = python.heap.make(Value::Kind::list);
-    for (Text& part : split_at(text, separator, most.is_number() ? most.number : -1, python.budget))
-        python.heap.add(all, {Value::of(std::move(part))});
-    return all;
+    return python.heap.make_list(parts);
 }
 
 Text stripped(const Text& text, std::string_view name, std::string_view removed) {

@@ -1,4 +1,5 @@
 #include "formats/python/library/library.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/toolkit_path.h"
 #include "toolkit/torch_builds.h"
@@ -19,9 +20,8 @@ Value capability_of(const Value& device, Interpreter& python) {
 }
 
 std::optional<Value> wheel_architectures(Interpreter& python) {
-    std::vector<Value> names;
-    for (const GpuCode code : torch_gpu_code(python.machine.torch, python.machine.torch_cuda))
-        names.push_back(Value::of(Text(code.str(), {})));
+    const auto names = transformed(torch_gpu_code(python.machine.torch, python.machine.torch_cuda),
+                                   [](GpuCode code) { return Value::of_string(code.str()); });
     if (names.empty()) return std::nullopt;
     return python.heap.make_list(python.machine.has_gpu ? names : std::vector<Value>());
 }
@@ -32,8 +32,8 @@ std::optional<Value> torch_value(std::string_view name, Interpreter& python) {
     const Machine& machine = python.machine;
     if (name == "torch.__version__" || name == "torch.version.__version__")
         return Value{Value::Kind::version, {machine.torch.str() + ".0", {}}};
-    if (name == "torch.version.cuda") return Value::of(Text(machine.torch_cuda.str(), {}));
-    if (name == "torch.utils.cpp_extension.CUDA_HOME") return Value::of(Text(toolkit_root(), {}));
+    if (name == "torch.version.cuda") return Value::of_string(machine.torch_cuda.str());
+    if (name == "torch.utils.cpp_extension.CUDA_HOME") return Value::of_string(toolkit_root());
     if (name == "torch.utils.cpp_extension.IS_HIP_EXTENSION") return Value::of(false);
     if (is_one_of(name,
                   {"torch.version.hip", "torch.utils.cpp_extension.ROCM_HOME", "torch.utils.cpp_extension.HIP_HOME"}))
@@ -49,7 +49,7 @@ std::optional<Value> call_torch_function(std::string_view name, const Call& call
     if (name == "torch.backends.mps.is_available" || name == "torch.xpu.is_available") return Value::of(false);
     if (name == "torch.backends.cuda.is_built" || name == "torch.cuda._is_compiled") return Value::of(true);
     if (name == "torch.utils.cpp_extension.include_paths")
-        return python.heap.make_list({Value::of(Text(std::string(torch_root) + "/include", call.origin))});
+        return python.heap.make_list({Value::of_string(std::string(torch_root) + "/include", call.origin)});
     if (name == "torch.cuda.get_arch_list") return wheel_architectures(python);
     if (name == "torch.cuda.is_available" || name == "torch.cuda.device_count") {
         if (!python.outcome.calls_setup) python.outcome.gpu_query = call.origin.span;

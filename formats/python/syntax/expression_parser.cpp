@@ -1,6 +1,6 @@
 #include "formats/python/syntax/expression_parser.h"
 
-#include "formats/python/syntax/literal.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/limits.h"
 #include "support/text/strings.h"
@@ -23,18 +23,15 @@ constexpr int sign_precedence = 10;
 
 int precedence_of(std::string_view word) {
     for (std::size_t level = 0; level < operators_by_precedence.size(); ++level)
-        if (std::ranges::count(split_words(operators_by_precedence[level]), word) > 0) return static_cast<int>(level);
+        if (has_item(split_words(operators_by_precedence[level]), word)) return static_cast<int>(level);
     return -1;
-}
-
-[[noreturn]] void refuse_nesting(const Span& where) {
-    throw InputError(where, fmt::format("the code passes the limit of {} levels", limits::nesting_depth));
 }
 
 } // namespace
 
-ExpressionParser::Level::Level(ExpressionParser& parser) : parser_(parser) {
-    if (++parser_.depth_ > limits::nesting_depth) refuse_nesting(parser_.peek().span);
+void Level::check(int depth, const Span& where, std::string_view lead) {
+    if (depth > limits::nesting_depth)
+        throw InputError(where, fmt::format("{} the limit of {} levels", lead, limits::nesting_depth));
 }
 
 bool ExpressionParser::starts_expression() const {
@@ -70,12 +67,12 @@ Node ExpressionParser::finished(Node node) const {
 
 void ExpressionParser::add(Node& parent, Node child) {
     parent.height = std::max(parent.height, child.height + 1);
-    if (parent.height > limits::nesting_depth) refuse_nesting(child.span);
+    Level::check(parent.height, child.span, "the code passes");
     parent.children.push_back(std::move(child));
 }
 
 Node ExpressionParser::expression() {
-    const Level level(*this);
+    const Level level = deeper();
     const Span start = peek().span;
     if (is_at("lambda")) return lambda();
     if (is_at("*") || is_at("**")) {
@@ -151,7 +148,7 @@ std::string ExpressionParser::binary_operator(int& precedence) {
 }
 
 Node ExpressionParser::operation(int least_precedence) {
-    const Level level(*this);
+    const Level level = deeper();
     const Span start = peek().span;
     Node left = operand();
     // `a < b < c` is `a < b and b < c`. Only a plain `b` is copied, since copies of copies would multiply.
@@ -207,7 +204,7 @@ Node ExpressionParser::index() {
 }
 
 Node ExpressionParser::primary() {
-    const Level level(*this);
+    const Level level = deeper();
     const Span start = peek().span;
     for (Node value = atom();;) {
         if (accept(".")) {

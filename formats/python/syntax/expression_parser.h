@@ -13,18 +13,7 @@ public:
 protected:
     using Kind = Node::Kind;
 
-    /// Counts one level of recursion while it lives.
-    class Level {
-    public:
-        explicit Level(ExpressionParser& parser);
-        Level(const Level&) = delete;
-        Level& operator=(const Level&) = delete;
-        ~Level() { --parser_.depth_; }
-
-    private:
-        ExpressionParser& parser_;
-    };
-
+    [[nodiscard]] Level deeper() { return {depth_, peek().span, "the code passes"}; }
     [[nodiscard]] const Token& peek(std::size_t ahead = 0) const {
         return tokens_[std::min(at_ + ahead, tokens_.size() - 1)];
     }

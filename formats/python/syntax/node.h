@@ -91,6 +91,20 @@ struct Node {
     const Node& operator[](std::size_t index) const { return children[index]; }
 };
 
+/// Counts one level of recursion while it lives. Past the limit it throws an InputError that starts with `lead`.
+class Level {
+public:
+    Level(int& depth, const Span& where, std::string_view lead) : depth_(depth) { check(++depth_, where, lead); }
+    Level(const Level&) = delete;
+    Level& operator=(const Level&) = delete;
+    ~Level() { --depth_; }
+
+    static void check(int depth, const Span& where, std::string_view lead);
+
+private:
+    int& depth_;
+};
+
 /// The script as a block. Throws an InputError for one that Python 3 would refuse.
 Node parse_script(const SourceFile& file);
 

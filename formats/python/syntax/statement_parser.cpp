@@ -21,7 +21,7 @@ public:
 
 private:
     void add_line(Node& into) {
-        const Level level(*this);
+        const Level level = deeper();
         while (accept("@")) {
             expression();
             end_line();
@@ -62,7 +62,7 @@ private:
     Node optional_body(std::string_view keyword) { return accept(keyword) ? body() : Node{Kind::block}; }
 
     Node choice(const Span& start) {
-        const Level level(*this);
+        const Level level = deeper();
         Node test = expression();
         Node taken = body();
         const Span other = peek().span;

@@ -19,4 +19,26 @@ struct Token {
 /// stands for. Throws an InputError.
 std::vector<Token> tokenize(const Span& range, bool is_within_brackets);
 
+/// One string literal, as it is written.
+struct Literal {
+    struct Part {
+        /// Characters, or the expression of an f-string's field.
+        Span span;
+        bool is_field = false;
+        /// What follows a field's expression.
+        std::string_view format;
+    };
+
+    std::vector<Part> parts;
+    std::size_t end = 0;
+    bool is_raw = false;
+    bool is_formatted = false;
+
+    /// The characters that a part stands for.
+    [[nodiscard]] std::string decoded(const Part& part) const;
+};
+
+/// Throws an InputError for one that is never closed.
+Literal read_literal(const SourceFile& file, std::size_t at);
+
 } // namespace cudagen::python

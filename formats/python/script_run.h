@@ -1,11 +1,28 @@
 #pragma once
 
 #include "model/model.h"
+#include "model/read_options.h"
 #include "model/text.h"
+#include "support/files/file_cache.h"
 
-#include <optional>
-
+/// What goes into one run of a script, and what comes out.
 namespace cudagen::python {
+
+/// The computer that a script is taken to run on.
+struct Machine {
+    FileCache* files = nullptr;
+    OperatingSystem system = OperatingSystem::gnu_linux;
+    Version toolkit;
+    Version torch;
+    /// `torch.version.cuda`.
+    Version torch_cuda;
+    bool has_gpu = true;
+    /// Empty if it is not known which they are.
+    std::vector<Architecture> gpus;
+    std::vector<Definition> environment;
+
+    [[nodiscard]] bool is_windows() const { return system == OperatingSystem::windows; }
+};
 
 /// What setup() or load() is asked to build. Its lists hold possible entries and unknown markers.
 struct Extension {
