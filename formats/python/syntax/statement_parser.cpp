@@ -1,6 +1,9 @@
 #include "formats/python/syntax/expression_parser.h"
 #include "support/error.h"
+#include "support/limits.h"
 #include "support/text/strings.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
@@ -249,6 +252,11 @@ void note_statements(Node& node, const Span& around) {
 }
 
 } // namespace
+
+void Level::check(int depth, const Span& where, std::string_view lead) {
+    if (depth > limits::nesting_depth)
+        throw InputError(where, fmt::format("{} the limit of {} levels", lead, limits::nesting_depth));
+}
 
 Node parse_script(const SourceFile& file) {
     refuse_merge_conflict(file);
