@@ -1,11 +1,11 @@
 #include "machine/driver.h"
 
+#include "support/collections.h"
 #include "support/system/environment.h"
 #include "support/system/shared_library.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <future>
 #include <thread>
@@ -88,7 +88,7 @@ Driver query_driver() {
 
 void add_wanted(const std::vector<Gpu>& gpus, std::vector<WantedGpu>& wanted) {
     for (const Gpu& gpu : gpus)
-        if (std::ranges::find(wanted, gpu.architecture, &WantedGpu::architecture) == wanted.end())
+        if (!has_item(wanted, gpu.architecture, &WantedGpu::architecture))
             wanted.push_back({gpu.architecture, gpu.name});
 }
 

@@ -1,5 +1,6 @@
 #include "machine/host.h"
 
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -75,10 +76,8 @@ std::vector<std::string> Host::path_folders() const {
 }
 
 std::string Host::find_on_path(std::string_view name) const {
-    auto candidates = path_folders();
-    for (std::string& folder : candidates)
-        folder = paths::resolve(folder, program_name(name));
-    return first_file(candidates);
+    const auto program_in = [&](const std::string& folder) { return paths::resolve(folder, program_name(name)); };
+    return first_file(transformed(path_folders(), program_in));
 }
 
 std::string Host::native_spelling(std::string_view path) const {

@@ -1,5 +1,6 @@
 #include "machine/installed_toolkits.h"
 
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/system/parallel.h"
 #include "support/text/strings.h"
@@ -56,7 +57,7 @@ private:
                 if (paths::filename(folder).starts_with("cuda")) folders.push_back(folder);
         for (const std::string& system : host_.subfolders("/opt/nvidia/hpc_sdk"))
             for (const std::string& release : host_.subfolders(system))
-                std::ranges::copy(host_.subfolders(release + "/cuda"), std::back_inserter(folders));
+                append_all(folders, host_.subfolders(release + "/cuda"));
         return folders;
     }
 
@@ -115,10 +116,6 @@ void ask_nvcc_version(const Host& host, InstalledToolkit& toolkit) {
 
 } // namespace
 
-bool InstalledToolkit::is_found_by(std::string_view source) const {
-    return std::ranges::find(found_by, source) != found_by.end();
-}
-
 std::vector<InstalledToolkit> find_installed_toolkits(const Host& host) {
     NvccCandidates candidates(host);
     candidates.add_chosen();
@@ -132,13 +129,11 @@ std::vector<InstalledToolkit> find_installed_toolkits(const Host& host) {
 }
 
 const InstalledToolkit* default_toolkit(const std::vector<InstalledToolkit>& installed) {
-    const auto found = std::ranges::find_if(installed, [](const auto& toolkit) { return toolkit.version.has_value(); });
-    return found == installed.end() ? nullptr : &*found;
+    return first_where(installed, [](const InstalledToolkit& toolkit) { return toolkit.version.has_value(); });
 }
 
 const InstalledToolkit* installed_toolkit(const std::vector<InstalledToolkit>& installed, Version version) {
-    const auto found = std::ranges::find(installed, std::optional(version.without_patch()), &InstalledToolkit::version);
-    return found == installed.end() ? nullptr : &*found;
+    return first_with(installed, version.without_patch(), &InstalledToolkit::version);
 }
 
 } // namespace cudagen

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "machine/host.h"
+#include "support/collections.h"
 
 #include <string>
 #include <vector>
@@ -20,7 +21,7 @@ struct InstalledToolkit {
     /// Why nvcc did not answer; completes "nvcc …".
     std::string failure;
 
-    [[nodiscard]] bool is_found_by(std::string_view source) const;
+    [[nodiscard]] bool is_found_by(std::string_view source) const { return has_item(found_by, source); }
 };
 
 /// Every toolkit, once each: those that CUDACXX, PATH and CUDA_PATH name, in that order, then the rest, newest first.

@@ -6,6 +6,7 @@
 #include "support/text/strings.h"
 
 #include <algorithm>
+#include <set>
 
 namespace cudagen {
 namespace {
@@ -24,7 +25,7 @@ void ask_tool_version(const Host& host, InstalledTool& tool) {
     if (!tool.version) tool.failure = "does not print a version";
 }
 
-std::string_view compiler_family(std::string_view file_name) {
+std::string compiler_family(std::string_view file_name) {
     const std::size_t dash = file_name.find('-');
     if (dash != std::string_view::npos && !Version::parse(file_name.substr(dash + 1))) return {};
     if (file_name.substr(0, dash) == "g++") return "gcc";
@@ -36,13 +37,10 @@ std::string_view compiler_family(std::string_view file_name) {
 std::vector<InstalledTool> find_unix_compilers(const Host& host) {
     std::vector<InstalledTool> compilers;
     if (host.is_windows()) return compilers;
-    std::vector<std::string> targets;
-    const auto add = [&](std::string_view family, const std::string& path) {
+    std::set<std::string> targets;
+    const auto add = [&](const std::string& family, const std::string& path) {
         // All of ccache's links lead to one program, so the family is part of the identity.
-        const std::string target = std::string(family) + host.resolve_links(path);
-        if (std::ranges::find(targets, target) != targets.end()) return;
-        targets.push_back(target);
-        compilers.push_back({std::string(family), path});
+        if (targets.insert(family + host.resolve_links(path)).second) compilers.push_back({family, path});
     };
     if (const std::string plain = host.find_on_path("g++"); !plain.empty()) add("gcc", plain);
     for (const std::string& folder : host.path_folders())

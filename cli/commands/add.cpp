@@ -3,7 +3,7 @@
 #include "model/source_kind.h"
 #include "support/text/diff.h"
 #include "workflows/add/add_job.h"
-#include "workflows/new/summary.h"
+#include "workflows/new/new_project.h"
 
 namespace cudagen::commands::add_command {
 namespace {

@@ -1,7 +1,7 @@
+#include "workflows/doctor/doctor.h"
 #include "cli/optional_project.h"
 #include "cli/terminal.h"
 #include "support/system/console.h"
-#include "workflows/doctor/doctor_report.h"
 
 namespace cudagen::commands::doctor_command {
 namespace {

@@ -7,7 +7,7 @@
 #include "support/error.h"
 #include "support/text/strings.h"
 #include "toolkit/drivers.h"
-#include "workflows/inspect/inspect_report.h"
+#include "workflows/inspect/inspection.h"
 
 #include <algorithm>
 
@@ -39,11 +39,11 @@ void print_report(const inspect::Inspection& inspection, const std::string& form
     const std::string folder = working_folder();
     if (format == "text") print_result(inspect::report_text(inspection, {folder, use_colour()}));
     if (format == "json") print_result(inspect::report_json(inspection, folder).dump());
-    if (format == "sarif") print_result(sarif_report(inspection.result(), folder).dump());
+    if (format == "sarif") print_result(sarif_report(inspection.result, folder).dump());
     if (format == "github" || format == "msbuild") {
-        const std::vector<Finding>& findings = inspection.result().findings;
+        const std::vector<Finding>& findings = inspection.result.findings;
         print_result(format == "github" ? github_report(findings, folder) : msbuild_report(findings, folder));
-        print_aside(remarks_text(inspection.result(), {folder}));
+        print_aside(remarks_text(inspection.result, {folder}));
     }
 }
 

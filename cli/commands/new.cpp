@@ -3,7 +3,7 @@
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
-#include "workflows/new/summary.h"
+#include "workflows/new/new_project.h"
 
 namespace cudagen::commands::new_command {
 namespace {

@@ -1,9 +1,9 @@
+#include "workflows/smoke/smoke.h"
 #include "cli/optional_project.h"
 #include "cli/terminal.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "workflows/session/discovery.h"
-#include "workflows/smoke/smoke_report.h"
 
 #include <fmt/core.h>
 
@@ -46,7 +46,7 @@ ExitCode run(const Arguments& arguments) {
         smoke::run_smoke_test(this_host(), options, optional_lint_job(arguments.path, arguments.project));
     print_result(arguments.format == "json" ? smoke::report_json(done, options.folder).dump()
                                             : smoke::report_text(done, this_host(), {options.folder, use_colour()}));
-    return exit_code_of(done.result.verdict.outcome);
+    return exit_code_of(done.verdict.outcome);
 }
 
 } // namespace

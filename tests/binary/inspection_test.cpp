@@ -2,7 +2,7 @@
 #include "binary/reader.h"
 #include "support/text/strings.h"
 #include "tests/helpers/made_binaries.h"
-#include "workflows/inspect/inspect_report.h"
+#include "workflows/inspect/inspection.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -30,9 +30,9 @@ BinaryOptions on_gpu(int number, std::optional<Version> driver = {}) { return {{
 /// Such as "error binary-misses-gpu /a.so".
 std::string findings_in(const made::Parts& files, const BinaryOptions& options = {}) {
     const inspect::Inspection inspection(inventory_of(files), options);
-    EXPECT_FALSE(inspection.artifacts().empty());
+    EXPECT_FALSE(inspection.artifacts.empty());
     std::vector<std::string> lines;
-    for (const Finding& finding : inspection.result().findings)
+    for (const Finding& finding : inspection.result.findings)
         lines.push_back(
             fmt::format("{} {} {}", name_of(finding.severity), finding.rule->name, finding.where.file->path()));
     return join(lines, "; ");

@@ -5,7 +5,7 @@
 #include "support/error.h"
 #include "tests/helpers/example_tree.h"
 #include "workflows/fix/fixer.h"
-#include "workflows/inspect/inspect_report.h"
+#include "workflows/inspect/inspection.h"
 #include "workflows/logs/log_causes.h"
 #include "workflows/show/show.h"
 

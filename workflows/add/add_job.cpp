@@ -1,25 +1,84 @@
 #include "workflows/add/add_job.h"
 
+#include "formats/registry.h"
 #include "generator/choose_architectures.h"
 #include "generator/choose_settings.h"
+#include "generator/embedded_files.h"
+#include "generator/names.h"
+#include "generator/templates/renderer.h"
+#include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/libraries.h"
 #include "workflows/add/add_scope.h"
-#include "workflows/add/kernel_files.h"
-#include "workflows/new/summary.h"
-#include "workflows/new/surroundings.h"
+#include "workflows/add/project_draft.h"
+#include "workflows/new/new_project.h"
 
 #include <fmt/core.h>
 
-#include "formats/registry.h"
-#include "model/source_kind.h"
 #include <algorithm>
 #include <utility>
 
 namespace cudagen {
 namespace {
+
+/// A path counts from the working folder, unless that would put a new file outside the project.
+std::string locate_kernel(const std::string& written, const AddJob& job, const Target& target,
+                          const ProjectDraft& draft) {
+    if (!is_cuda_source(written)) throw Error(written + ": add takes .cu files");
+    const std::string from_here = paths::resolve(job.working_folder, written);
+    if (const auto existing = draft.find(from_here)) return *existing;
+    const bool is_meant_from_here =
+        paths::is_inside(from_here, paths::parent(draft.project().path)) || written.starts_with("..");
+    const std::string path = is_meant_from_here ? from_here : paths::resolve(target.folder, written);
+    return draft.find(path).value_or(path);
+}
+
+std::string free_header_path(const std::string& kernel, const ProjectDraft& draft) {
+    const std::string base = paths::resolve(paths::parent(kernel), paths::stem(kernel));
+    for (const std::string_view ending : {".h", "_gpu.h"})
+        if (std::string path = base + std::string(ending); !draft.find(path)) return path;
+    throw Error(fmt::format("{0}.h and {0}_gpu.h both exist; give the new kernel another name", base));
+}
+
+/// Returns the header's path.
+std::string create_starter(const std::string& kernel, ProjectDraft& draft, generator::Explanation& explanation) {
+    if (!generator::is_portable_relative_path(paths::filename(kernel)))
+        throw Error(fmt::format("'{}' is not a file name that works on every system", paths::filename(kernel)));
+    std::string header = free_header_path(kernel, draft);
+    const std::string identifier = generator::identifier_for(paths::stem(kernel));
+    const generator::TemplateValues values{
+        .texts = {{"identifier", identifier}, {"header", std::string(paths::filename(header))}}};
+    draft.create(kernel, generator::render(embedded_file("templates/extras/starter.cu"), values, kernel));
+    draft.create(header, generator::render(embedded_file("templates/extras/starter.h"), values, header));
+    explanation.notes.push_back(fmt::format("To run the kernel, include {} in any C or C++ file and call {}_scale().",
+                                            paths::filename(header), identifier));
+    return header;
+}
+
+/// The absolute paths of the files that the target has to list: each .cu, and the header of each new one.
+/// Creates in the draft a starter kernel for each that does not exist, and notes how to call it.
+std::vector<std::string> prepare_kernel_files(const AddJob& job, const Target& target, ProjectDraft& draft,
+                                              generator::Explanation& explanation) {
+    std::vector<std::string> wanted = job.files;
+    if (wanted.empty() && !target.compiles_cuda()) {
+        // The project may list .cu files already, and only lack the means to build them.
+        for (const Source& source : target.sources)
+            if (is_cuda_source(source.path) && source.exists == true && !source.excluded) wanted.push_back(source.path);
+        if (wanted.empty()) wanted.push_back(paths::resolve(target.folder, "kernel.cu"));
+    }
+    std::vector<std::string> files;
+    for (const std::string& written : wanted) {
+        const std::string kernel = locate_kernel(written, job, target, draft);
+        if (const std::string hazard = generator::path_hazard(paths::relative(kernel, target.folder)); !hazard.empty())
+            throw Error(fmt::format("{} could not be built: {}", written, hazard));
+        add_unique(files, kernel);
+        if (!draft.find(kernel)) add_unique(files, create_starter(kernel, draft, explanation));
+    }
+    return files;
+}
 
 std::string project_to_extend(const std::string& input, const FileSystem& files) {
     if (files.kind(input) == FileKind::missing) throw Error(input + ": no such file or folder");
@@ -50,6 +109,9 @@ std::string project_to_extend(const std::string& input, const FileSystem& files)
 
 /// Asks only for what the target lacks, one step at a time, so that a second run changes nothing.
 class CudaAdder {
+    using Action = Intent::Action;
+    using Subject = Intent::Subject;
+
 public:
     CudaAdder(const AddJob& job, const Host& host, AddPlan& plan)
         : job_(job), explanation_(plan.explanation), draft_(plan.project, host.files()),
@@ -76,12 +138,12 @@ private:
         for (const Configuration& configuration : draft_.project().configurations)
             for (const Target& target : configuration.targets)
                 if ((target.name == target_name_ || has_one_target(draft_.project())) &&
-                    std::ranges::find(configurations_, configuration.name) != configurations_.end())
+                    has_item(configurations_, configuration.name))
                     found.push_back({.target = &target, .project = &draft_.project(), .configuration = &configuration});
         return found;
     }
 
-    void ask(Intent scope, Intent::Action action, Intent::Subject subject, std::string value, const Origin& at) {
+    void ask(Intent scope, Action action, Subject subject, std::string value, const Origin& at) {
         scope.action = action;
         scope.subject = subject;
         scope.value = std::move(value);
@@ -92,21 +154,20 @@ private:
     void apply_pending() { draft_.apply(std::exchange(pending_, {})); }
 
     static const Source* first_cuda_source(const Target& target) {
-        const auto found = std::ranges::find(target.sources, Compiler::nvcc, &Source::compiler);
-        return found == target.sources.end() ? nullptr : &*found;
+        return first_with(target.sources, Compiler::nvcc, &Source::compiler);
     }
 
     void add_sources(const std::vector<std::string>& files) {
         for (const Intent& scope : scopes())
             if (const Source* source = first_cuda_source(*scope.target); source == nullptr || !source->certain)
-                ask(scope, Intent::Action::set, Intent::Subject::cuda_support, toolkit_.str(), scope.target->origin);
+                ask(scope, Action::set, Subject::cuda_support, toolkit_.str(), scope.target->origin);
         apply_pending();
         for (const Intent& scope : scopes()) {
             for (const std::string& file : files) {
-                const auto listed = std::ranges::find(scope.target->sources, file, &Source::path);
-                const bool is_there = listed != scope.target->sources.end() &&
+                const Source* listed = first_with(scope.target->sources, file, &Source::path);
+                const bool is_there = listed != nullptr &&
                                       (listed->compiler == Compiler::nvcc || listed->excluded || !is_cuda_source(file));
-                if (!is_there) ask(scope, Intent::Action::append, Intent::Subject::sources, file, scope.target->origin);
+                if (!is_there) ask(scope, Action::append, Subject::sources, file, scope.target->origin);
             }
         }
         apply_pending();
@@ -122,9 +183,8 @@ private:
             if (job_.request.gpus.empty() && !present.origin.is_default()) continue;
             for (const generator::BuiltArchitecture& built : wanted) {
                 const GpuCode code{built.ptx_only, built.architecture};
-                if (present.origin.is_default() ||
-                    std::ranges::find(present.entries, code, &ArchitectureEntry::code) == present.entries.end())
-                    ask(scope, Intent::Action::append, Intent::Subject::architectures,
+                if (present.origin.is_default() || !has_item(present.entries, code, &ArchitectureEntry::code))
+                    ask(scope, Action::append, Subject::architectures,
                         built.ptx_only ? code.str() : built.architecture.str(), present.origin);
             }
         }
@@ -150,8 +210,8 @@ private:
             if (!draft_.editor().completes_cuda_setup && std::ranges::none_of(linked, is_cuda_runtime))
                 wanted.insert(wanted.begin(), runtime);
             for (const std::string& library : wanted)
-                if (std::ranges::find(linked, library) == linked.end())
-                    ask(scope, Intent::Action::append, Intent::Subject::libraries, library, target.libraries.origin);
+                if (!has_item(linked, library))
+                    ask(scope, Action::append, Subject::libraries, library, target.libraries.origin);
         }
         apply_pending();
     }
@@ -164,10 +224,9 @@ private:
             if (source == nullptr) continue;
             const Setting<int>& bits = source->options->bits;
             if (toolkit_ <= Version{4, 0} && !bits.is(scope.configuration->bits))
-                ask(scope, Intent::Action::set, Intent::Subject::cuda_bits, std::to_string(scope.configuration->bits),
-                    bits.origin);
+                ask(scope, Action::set, Subject::cuda_bits, std::to_string(scope.configuration->bits), bits.origin);
             if (host != CRuntime::none && !source->options->c_runtime.is(host))
-                ask(scope, Intent::Action::set, Intent::Subject::cuda_c_runtime, std::string(name_of(host)),
+                ask(scope, Action::set, Subject::cuda_c_runtime, std::string(name_of(host)),
                     source->options->c_runtime.origin);
         }
         apply_pending();

@@ -1,12 +1,13 @@
 #include "workflows/add/add_scope.h"
 
+#include "model/build_system.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
 
-#include "model/build_system.h"
 #include <algorithm>
 #include <map>
 
@@ -68,7 +69,7 @@ const Target& choose_target(const Project& project, const std::string& name) {
         for (const Target& target : configuration.targets) {
             const bool compiles = target.is_linked() || target.kind == TargetKind::static_library ||
                                   target.kind == TargetKind::object_library || target.kind == TargetKind::unknown;
-            if (!compiles || std::ranges::find(names, target.name) != names.end()) continue;
+            if (!compiles || has_item(names, target.name)) continue;
             if (target.name == name) return target;
             candidates.push_back(&target);
             names.push_back(target.name);

@@ -28,8 +28,6 @@ std::optional<std::string> ProjectDraft::find(const std::string& path) const {
     return cache_->find_ignoring_case(path);
 }
 
-void ProjectDraft::create(const std::string& path, std::string bytes) { created_.put(path, std::move(bytes)); }
-
 void ProjectDraft::apply(const std::vector<Intent>& intents) {
     if (intents.empty()) return;
     const auto may_edit = [&](const std::string& file) {

@@ -19,7 +19,7 @@ public:
     /// The true spelling of a file that exists or was created; nothing for any other.
     [[nodiscard]] std::optional<std::string> find(const std::string& path) const;
 
-    void create(const std::string& path, std::string bytes);
+    void create(const std::string& path, std::string bytes) { created_.put(path, std::move(bytes)); }
     void apply(const std::vector<Intent>& intents);
 
     [[nodiscard]] std::vector<FileChange> changes() const;

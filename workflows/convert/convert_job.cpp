@@ -1,12 +1,12 @@
 #include "workflows/convert/convert_job.h"
 
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
+#include "workflows/session/discovery.h"
 #include "workflows/session/workspace_reader.h"
 
-#include "workflows/session/discovery.h"
-#include <algorithm>
 #include <fmt/core.h>
 
 namespace cudagen {
@@ -24,12 +24,16 @@ bool is_makefile(std::string_view path) {
     return is_one_of(paths::filename(path), {"GNUmakefile", "makefile", "Makefile"});
 }
 
+bool is_convertible(std::string_view path) {
+    return is_solution_file(path) || is_project_file(path) || is_makefile(path);
+}
+
 /// A folder stands for its one solution, or else its one project or Makefile, or else all that its subfolders hold.
 std::vector<std::string> files_to_convert(const ConvertJob& job, FileCache& files) {
     const std::string& input = job.input;
     if (files.kind(input) == FileKind::missing) throw Error(input + ": no such file or folder");
     if (files.kind(input) != FileKind::folder) {
-        if (is_solution_file(input) || is_project_file(input) || is_makefile(input)) return {input};
+        if (is_convertible(input)) return {input};
         throw Error(input + ": convert takes a .vcxproj, .vcproj, .sln or .slnx file, or a Makefile");
     }
     for (const auto is_wanted : {is_solution_file, is_project_file, is_makefile}) {
@@ -40,15 +44,10 @@ std::vector<std::string> files_to_convert(const ConvertJob& job, FileCache& file
         if (!names.empty())
             throw Error(fmt::format("{} holds {}; name the one to convert", input, join_in_words(names)));
     }
-    std::vector<std::string> found;
     const DiscoveredFiles below = discover({input}, job.read_options, files);
     for (const std::vector<std::string>& of_one_kind : below.by_build_system)
-        if (found.empty())
-            std::ranges::copy_if(of_one_kind, std::back_inserter(found), [](const std::string& path) {
-                return is_solution_file(path) || is_project_file(path) || is_makefile(path);
-            });
-    if (found.empty()) throw Error(input + " holds no Visual Studio solution or project, and no Makefile");
-    return found;
+        if (auto found = filtered(of_one_kind, is_convertible); !found.empty()) return found;
+    throw Error(input + " holds no Visual Studio solution or project, and no Makefile");
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/doctor/problems.h"
+#include "workflows/doctor/doctor.h"
 
 /// The parts of find_problems(). Each adds to `problems`.
 namespace cudagen::doctor {
@@ -28,9 +28,7 @@ void check_integration(const InstalledToolkit& toolkit, const VisualStudio& stud
 void check_version_variable(const InstalledToolkit& toolkit, const Host& host, const Survey& survey,
                             Problems& problems);
 
-/// Whether Visual Studio has the toolsets that the projects name, with NVIDIA's build files.
-void check_project_toolsets(const Workspace& workspace, const Host& host, const Survey& survey, Problems& problems);
-/// Whether the toolkit folders and host compilers that the projects name are here.
-void check_project_paths(const Workspace& workspace, const Host& host, const Survey& survey, Problems& problems);
+/// Whether the toolkit folders, host compilers and toolsets that the projects name are here.
+void check_projects(const Workspace& workspace, const Host& host, const Survey& survey, Problems& problems);
 
 } // namespace cudagen::doctor

@@ -1,7 +1,7 @@
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/host_compilers.h"
 #include "workflows/doctor/checks.h"
-
 #include "workflows/logs/log_causes.h"
 
 #include <fmt/core.h>
@@ -75,9 +75,8 @@ void check_msvc_for(const InstalledToolkit& toolkit, const Host& host, const Sur
         const bool too_old = best->msvc < facts.min_msvc;
         std::string help =
             fmt::format("add the toolset {} in the Visual Studio Installer", newest_toolset_for(facts).name);
-        const auto later =
-            std::ranges::find_if(toolkits(), [&](const Toolkit& other) { return work_together(other.version, *best); });
-        if (!too_old && later != toolkits().end())
+        const auto works = [&](const Toolkit& other) { return work_together(other.version, *best); };
+        if (const Toolkit* later = first_where(toolkits(), works); !too_old && later != nullptr)
             help += fmt::format(", or use CUDA {} or later", later->version.str());
         problems.push_back({too_old ? "compiler-too-old" : "compiler-too-new", Severity::error,
                             fmt::format("CUDA {} works with none of the compilers here; the newest is MSVC {}",
@@ -99,7 +98,7 @@ Version first_cmake_for(const VisualStudio& studio) {
 
 void check_integration(const InstalledToolkit& toolkit, const VisualStudio& studio, const InstalledMsvc& compiler,
                        const Host& host, Problems& problems) {
-    if (std::ranges::find(compiler.cuda_integrations, *toolkit.version) != compiler.cuda_integrations.end()) return;
+    if (has_item(compiler.cuda_integrations, *toolkit.version)) return;
     const bool has_own_folder = compiler.customizations_folder != studio.customizations_folder;
     add_once(
         {"integration-missing", Severity::warning,
@@ -129,8 +128,8 @@ void check_compilers(const Host& host, const Survey& survey, Problems& problems)
 void check_compilers_for(const InstalledToolkit& toolkit, const Host& host, const Survey& survey, Problems& problems) {
     if (!has_host_compiler(host, survey)) return;
     if (host.is_windows()) check_msvc_for(toolkit, host, survey, problems);
-    if (const auto trial = survey.failed_trials.find(toolkit.nvcc); trial != survey.failed_trials.end())
-        problems.push_back(explain_failed_trial(toolkit, trial->second, survey));
+    if (const ProcessResult* trial = value_at(survey.failed_trials, toolkit.nvcc))
+        problems.push_back(explain_failed_trial(toolkit, *trial, survey));
 }
 
 void check_cmake(const Survey& survey, Problems& problems) {

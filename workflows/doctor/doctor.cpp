@@ -1,11 +1,24 @@
 #include "workflows/doctor/doctor.h"
 
+#include "support/collections.h"
+#include "workflows/doctor/checks.h"
+
 #include <algorithm>
 #include <functional>
 #include <set>
 
 namespace cudagen::doctor {
 namespace {
+
+bool is_in_use(const InstalledToolkit& toolkit, const Survey& survey, const Workspace* workspace) {
+    if (&toolkit == default_toolkit(survey.toolkits)) return true;
+    if (workspace == nullptr || &toolkit != installed_toolkit(survey.toolkits, *toolkit.version)) return false;
+    return std::ranges::any_of(workspace->projects, [&](const auto& project) {
+        return std::ranges::any_of(project->configurations, [&](const Configuration& configuration) {
+            return !configuration.toolkit.is_assumed() && configuration.toolkit.version == toolkit.version;
+        });
+    });
+}
 
 /// The projects that name their toolkit, and find it installed.
 std::set<std::string> projects_with_own_toolkit(const Workspace& workspace, const Survey& survey) {
@@ -43,6 +56,34 @@ void lint_against_machine(const Host& host, LintJob job, Diagnosis& diagnosis) {
 }
 
 } // namespace
+
+void add_once(Problem problem, Problems& problems) {
+    if (!has_item(problems, problem.message, &Problem::message)) problems.push_back(std::move(problem));
+}
+
+Problems find_problems(const Host& host, const Survey& survey, const Workspace* workspace) {
+    Problems problems;
+    check_toolkit_choice(host, survey, problems);
+    check_compilers(host, survey, problems);
+    check_driver(host, survey, problems);
+    check_cmake(survey, problems);
+    check_torch(host, survey, problems);
+    for (const InstalledToolkit& toolkit : survey.toolkits) {
+        if (!toolkit.version) continue;
+        Problems own;
+        check_compilers_for(toolkit, host, survey, own);
+        check_driver_for(toolkit, host, survey, own);
+        const bool in_use = is_in_use(toolkit, survey, workspace);
+        for (Problem& problem : own) {
+            if (!in_use) problem.severity = Severity::note;
+            // Two copies of one version have the same problems.
+            add_once(std::move(problem), problems);
+        }
+    }
+    if (workspace != nullptr) check_projects(*workspace, host, survey, problems);
+    std::ranges::stable_sort(problems, std::greater{}, &Problem::severity);
+    return problems;
+}
 
 std::size_t Diagnosis::count(Severity severity) const {
     return static_cast<std::size_t>(std::ranges::count(problems, severity, &Problem::severity) +

@@ -1,22 +1,14 @@
-#include "workflows/doctor/doctor_report.h"
-
 #include "linter/reports/json_report.h"
 #include "machine/descriptions.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
+#include "workflows/doctor/doctor.h"
 #include "workflows/report_rows.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace cudagen::doctor {
 namespace {
-
-std::vector<std::string> version_texts(const std::vector<Version>& versions) {
-    std::vector<std::string> texts(versions.size());
-    std::ranges::transform(versions, texts.begin(), &Version::str);
-    return texts;
-}
 
 std::string tool_row(const InstalledTool& tool, const Host& host) {
     return fmt::format("{} {}  {}", tool.family, tool.version ? tool.version->str() : "(" + tool.failure + ")",
@@ -24,20 +16,15 @@ std::string tool_row(const InstalledTool& tool, const Host& host) {
 }
 
 std::vector<std::string> toolkit_rows(const Survey& survey, const Host& host) {
-    std::vector<std::string> rows;
-    rows.reserve(survey.toolkits.size());
-    for (const InstalledToolkit& toolkit : survey.toolkits)
-        rows.push_back(fmt::format(
+    return transformed(survey.toolkits, [&](const InstalledToolkit& toolkit) {
+        return fmt::format(
             "{:<8}  {}  ({}{})", toolkit.version ? toolkit.release : "broken", host.native_spelling(toolkit.nvcc),
-            &toolkit == default_toolkit(survey.toolkits) ? "the default; " : "", join(toolkit.found_by, ", ")));
-    return rows;
+            &toolkit == default_toolkit(survey.toolkits) ? "the default; " : "", join(toolkit.found_by, ", "));
+    });
 }
 
 std::vector<std::string> compiler_rows(const Survey& survey, const Host& host) {
-    std::vector<std::string> rows;
-    rows.reserve(survey.compilers.size());
-    for (const InstalledTool& compiler : survey.compilers)
-        rows.push_back(tool_row(compiler, host));
+    auto rows = transformed(survey.compilers, [&](const InstalledTool& tool) { return tool_row(tool, host); });
     for (const VisualStudio& studio : survey.visual_studio.instances) {
         rows.push_back(
             fmt::format("{} ({})  {}", studio.name, studio.version.str(), host.native_spelling(studio.folder)));
@@ -50,9 +37,8 @@ std::vector<std::string> compiler_rows(const Survey& survey, const Host& host) {
                                        fitting.empty() ? "no toolkit here" : "CUDA " + join_in_words(fitting)));
         }
         if (studio.compilers.empty()) rows.emplace_back("  no C++ compiler");
-        rows.push_back("  NVIDIA's integration: " + (studio.cuda_integrations.empty()
-                                                         ? "none"
-                                                         : join(version_texts(studio.cuda_integrations), ", ")));
+        const std::string integrations = join(transformed(studio.cuda_integrations, &Version::str), ", ");
+        rows.push_back("  NVIDIA's integration: " + (integrations.empty() ? "none" : integrations));
     }
     return rows;
 }
@@ -65,22 +51,17 @@ std::string torch_row(const InstalledTorch& torch, const Host& host) {
 
 std::string survey_text(const Survey& survey, const Host& host, const TextStyle& style) {
     const Version own = program_version();
-    std::vector<std::string> gpus;
-    gpus.reserve(survey.driver.gpus.size());
-    for (const Gpu& gpu : survey.driver.gpus)
-        gpus.push_back(fmt::format("{}: {}", gpu.index, describe(gpu)));
-    std::vector<std::string> variables;
-    variables.reserve(survey.variables.size());
-    for (const auto& [name, value] : survey.variables)
-        variables.push_back(name + '=' + value);
+    const auto gpu_row = [](const Gpu& gpu) { return fmt::format("{}: {}", gpu.index, describe(gpu)); };
+    const auto variable_row = [](const auto& variable) { return variable.first + '=' + variable.second; };
     return report_rows("cudagen",
                        {fmt::format("{}.{}.{} on {}", own.major, own.minor, own.patch, system_description())}, style) +
            report_rows("toolkits", toolkit_rows(survey, host), style) +
            report_rows("compilers", compiler_rows(survey, host), style) +
            report_rows("tools", {survey.cmake ? tool_row(*survey.cmake, host) : "none"}, style) +
            (survey.torch ? report_rows("torch", {torch_row(*survey.torch, host)}, style) : "") +
-           report_rows("driver", {describe(survey.driver)}, style) + report_rows("GPUs", gpus, style) +
-           report_rows("variables", variables, style);
+           report_rows("driver", {describe(survey.driver)}, style) +
+           report_rows("GPUs", transformed(survey.driver.gpus, gpu_row), style) +
+           report_rows("variables", transformed(survey.variables, variable_row), style);
 }
 
 std::string closing_line(const Diagnosis& diagnosis) {
@@ -120,7 +101,7 @@ Json studio_json(const VisualStudio& studio) {
         .set("version", studio.version.str())
         .set("folder", studio.folder)
         .set("compilers", json_array(studio.compilers, compiler_json))
-        .set("cuda_integrations", version_texts(studio.cuda_integrations));
+        .set("cuda_integrations", versions_json(studio.cuda_integrations));
 }
 
 Json problem_json(const Problem& problem) {

@@ -1,6 +1,7 @@
+#include "machine/descriptions.h"
+#include "toolkit/drivers.h"
 #include "toolkit/toolkits.h"
 #include "workflows/doctor/checks.h"
-#include "workflows/doctor/driver_advice.h"
 
 #include <fmt/core.h>
 
@@ -67,8 +68,7 @@ void check_driver_for(const InstalledToolkit& toolkit, const Host& host, const S
     const Version version = *toolkit.version;
     if (const auto known = survey.driver.cuda_version; known && *known < version) {
         const std::string update = advice_to_update_driver(version, host.is_windows());
-        // From 11.0 on, a driver runs machine code from all the toolkits of its major version.
-        if (known->major == version.major && version.major >= 11)
+        if (driver_runs(*known, version))
             problems.push_back(
                 {"ptx-too-new", Severity::note,
                  fmt::format("the driver knows CUDA {}: it runs machine code from CUDA {}, but not its PTX",

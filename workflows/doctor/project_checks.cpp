@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace cudagen::doctor {
 namespace {
 
@@ -71,22 +69,21 @@ void check_toolset(const Toolset& toolset, const ToolkitUse& use, const Host& ho
 
 } // namespace
 
-void check_project_paths(const Workspace& workspace, const Host& host, const Survey& survey, Problems& problems) {
-    for (const auto& project : workspace.projects)
-        for (const Configuration& configuration : project->configurations) {
-            if (!configuration.uses_cuda || configuration.is_windows() != host.is_windows()) continue;
-            check_named_toolkit(configuration, host, survey, problems);
-            for (const Target& target : configuration.targets)
-                if (target.certain) check_named_compilers(target, host, problems);
-        }
-}
-
-void check_project_toolsets(const Workspace& workspace, const Host& host, const Survey& survey, Problems& problems) {
+void check_projects(const Workspace& workspace, const Host& host, const Survey& survey, Problems& problems) {
+    std::vector<const Configuration*> with_cuda;
     for (const auto& project : workspace.projects)
         for (const Configuration& configuration : project->configurations)
-            if (const Toolset* toolset = find_toolset(configuration.toolset.value.value_or(""));
-                toolset != nullptr && configuration.uses_cuda)
-                check_toolset(*toolset, configuration.toolkit, host, survey, problems);
+            if (configuration.uses_cuda) with_cuda.push_back(&configuration);
+    for (const Configuration* configuration : with_cuda) {
+        if (configuration->is_windows() != host.is_windows()) continue;
+        check_named_toolkit(*configuration, host, survey, problems);
+        for (const Target& target : configuration->targets)
+            if (target.certain) check_named_compilers(target, host, problems);
+    }
+    for (const Configuration* configuration : with_cuda)
+        if (const Toolset* toolset = find_toolset(configuration->toolset.value.value_or(""));
+            toolset != nullptr && host.is_windows())
+            check_toolset(*toolset, configuration->toolkit, host, survey, problems);
 }
 
 } // namespace cudagen::doctor

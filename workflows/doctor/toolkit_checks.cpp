@@ -1,7 +1,8 @@
+#include "machine/descriptions.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "workflows/doctor/checks.h"
-#include "workflows/doctor/driver_advice.h"
 
 #include <fmt/core.h>
 
@@ -25,9 +26,7 @@ std::string how_to_put_on_path(const Host& host, const InstalledToolkit& toolkit
 }
 
 const InstalledToolkit* toolkit_found_by(const Survey& survey, std::string_view source) {
-    const auto found =
-        std::ranges::find_if(survey.toolkits, [&](const auto& toolkit) { return toolkit.is_found_by(source); });
-    return found == survey.toolkits.end() ? nullptr : &*found;
+    return first_where(survey.toolkits, [&](const auto& toolkit) { return toolkit.is_found_by(source); });
 }
 
 void report_no_toolkit(const Survey& survey, Problems& problems) {
@@ -74,7 +73,7 @@ void check_version_variable(const InstalledToolkit& toolkit, const Host& host, c
     const Version version = *toolkit.version;
     const std::string name = fmt::format("CUDA_PATH_V{}_{}", version.major, version.minor);
     const bool is_integrated = std::ranges::any_of(survey.visual_studio.instances, [&](const VisualStudio& studio) {
-        return std::ranges::find(studio.cuda_integrations, version) != studio.cuda_integrations.end();
+        return has_item(studio.cuda_integrations, version);
     });
     // Only NVIDIA's installer sets it. Whoever unpacked a toolkit elsewhere names its folder in the project.
     const bool has_installer = toolkit.is_found_by("registry") || toolkit.is_found_by("usual folder");

@@ -2,6 +2,7 @@
 
 #include "formats/registry.h"
 #include "support/cancelled.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <algorithm>
@@ -40,7 +41,7 @@ std::optional<std::string> OpenFiles::next_to_check() const {
 }
 
 std::shared_ptr<const FileCheck> OpenFiles::check(const std::string& path) {
-    if (const auto known = checks_.find(path); known != checks_.end()) return known->second;
+    if (const auto* known = value_at(checks_, path)) return *known;
     if (is_disk_in_doubt_) session_.refresh();
     is_disk_in_doubt_ = false;
     auto made = std::make_shared<const FileCheck>(make_check(path));

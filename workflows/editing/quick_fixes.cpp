@@ -1,6 +1,7 @@
 #include "workflows/editing/quick_fixes.h"
 
 #include "linter/settings/suppressions.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "workflows/fix/caution.h"
 #include "workflows/fix/fixer.h"
@@ -62,10 +63,9 @@ bool suppress_alone(const Finding& finding, const FileCheck& check, Session& ses
     const Tally earlier(check.run.workspace, check.run.result.findings);
     const Tally later(after.workspace, after.result.findings);
     const std::string identity = identity_of(finding);
+    const auto excuses_none = [](const Finding&) { return false; };
     return later.weight(identity) < earlier.weight(identity) && later.broken_since(earlier).empty() &&
-           later.worse_than(
-                    earlier, [](const Finding&) { return false; })
-               .empty() &&
+           later.worse_than(earlier, excuses_none).empty() &&
            unintended_change(check.run.workspace, after.workspace, {}).empty();
 }
 
@@ -79,8 +79,8 @@ std::string repair_title(const Finding& finding) {
 std::vector<QuickFix> quick_fixes_for(const Finding& finding, const FileCheck& check,
                                       const std::vector<std::string>& workspace_folders, Session& session) {
     std::vector<std::string> editable = workspace_folders;
-    editable.insert(editable.end(), finding.projects.begin(), finding.projects.end());
-    editable.insert(editable.end(), check.job.inputs.begin(), check.job.inputs.end());
+    append_all(editable, finding.projects);
+    append_all(editable, check.job.inputs);
     session.allow_edits_in(editable);
 
     std::vector<QuickFix> fixes;

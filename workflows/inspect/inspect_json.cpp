@@ -1,11 +1,10 @@
 #include "linter/reports/json_report.h"
 #include "machine/descriptions.h"
 #include "support/files/paths.h"
-#include "workflows/inspect/inspect_report.h"
+#include "workflows/inspect/inspection.h"
 #include "workflows/report_rows.h"
 
 #include <algorithm>
-#include <map>
 
 namespace cudagen::inspect {
 namespace {
@@ -51,14 +50,14 @@ Json binary_json(const Binary& binary, const BinaryOptions& options, std::string
 
 Json report_json(const Inspection& inspection, std::string_view folder) {
     Json binaries = Json::array();
-    for (const Binary& binary : inspection.inventory().binaries)
-        if (binary.has_device_code()) binaries.push(binary_json(binary, inspection.options(), folder));
+    for (const Binary& binary : inspection.inventory.binaries)
+        if (binary.has_device_code()) binaries.push(binary_json(binary, inspection.options, folder));
     Json summary = Json::object();
-    summary.set("files", inspection.artifacts().size());
-    summary.set("with_device_code", std::ranges::count_if(inspection.artifacts(), &binary::Artifact::has_device_code));
+    summary.set("files", inspection.artifacts.size());
+    summary.set("with_device_code", std::ranges::count_if(inspection.artifacts, &binary::Artifact::has_device_code));
     summary.set("errors", inspection.count(Severity::error)).set("warnings", inspection.count(Severity::warning));
     summary.set("notes", inspection.count(Severity::note));
-    Json report = json_report(inspection.result(), folder);
+    Json report = json_report(inspection.result, folder);
     report.set("summary", std::move(summary)).set("binaries", std::move(binaries));
     return report;
 }

@@ -1,7 +1,7 @@
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/toolkits.h"
-#include "workflows/inspect/inspect_report.h"
+#include "workflows/inspect/inspection.h"
 
 #include <fmt/core.h>
 
@@ -26,9 +26,8 @@ std::string table_row(std::string_view heading, const std::vector<std::string>& 
     std::string text;
     std::string line;
     for (const std::string& item : items) {
-        if (!line.empty() && line.size() + item.size() > widest_list) {
+        if (!line.empty() && line.size() + item.size() > widest_list)
             text += fmt::format("  {:<18}{},\n", std::exchange(heading, ""), std::exchange(line, ""));
-        }
         line += (line.empty() ? "" : ", ") + printable(item);
     }
     return line.empty() ? text : text + fmt::format("  {:<18}{}\n", heading, line);
@@ -137,35 +136,35 @@ std::string tables_text(const Inspection& inspection, const TextStyle& style) {
         return artifact.first().kind == Binary::Kind::object && !artifact.is_static_library() && !was_named(artifact) &&
                !artifact.architectures().empty();
     };
-    const bool has_linked_code = std::ranges::any_of(inspection.artifacts(), [&](const Artifact& artifact) {
+    const bool has_linked_code = std::ranges::any_of(inspection.artifacts, [&](const Artifact& artifact) {
         return artifact.has_device_code() && !is_loose_object(artifact);
     });
     std::string text;
     std::vector<const Artifact*> objects;
-    for (const Artifact& artifact : inspection.artifacts())
+    for (const Artifact& artifact : inspection.artifacts)
         if (has_linked_code && is_loose_object(artifact)) objects.push_back(&artifact);
         else if (artifact.has_device_code() || was_named(artifact))
-            text += artifact_text(artifact, inspection.options(), style);
+            text += artifact_text(artifact, inspection.options, style);
     return object_lines(objects, style) + text;
 }
 
 std::string closing_lines(const Inspection& inspection) {
-    const auto& artifacts = inspection.artifacts();
+    const auto& artifacts = inspection.artifacts;
     const auto with_code = std::ranges::count_if(artifacts, &Artifact::has_device_code);
     std::vector<std::string> counts;
     for (const Severity severity : {Severity::error, Severity::warning, Severity::note})
         if (const std::size_t count = inspection.count(severity); count > 0)
             counts.push_back(count_of(count, name_of(severity)));
-    if (const std::size_t count = inspection.result().unchecked.size(); count > 0)
+    if (const std::size_t count = inspection.result.unchecked.size(); count > 0)
         counts.push_back(count_of(count, "file") + " not fully checked");
     if (artifacts.empty() && counts.empty()) return "Found no program, library or object, and so no device code.\n";
     const std::string read = count_of(artifacts.size(), "file");
     std::string text = with_code == 0 ? fmt::format("Read {} and found no device code", read)
                                       : fmt::format("Read {}, {} with device code", read, with_code);
     if (artifacts.empty()) text = "Read no file";
-    if (counts.empty() && with_code > 0 && !inspection.options().gpus.empty()) counts.emplace_back("no faults found");
+    if (counts.empty() && with_code > 0 && !inspection.options.gpus.empty()) counts.emplace_back("no faults found");
     text += counts.empty() ? ".\n" : fmt::format(": {}.\n", join_in_words(counts));
-    if (with_code > 0 && inspection.options().gpus.empty())
+    if (with_code > 0 && inspection.options.gpus.empty())
         text += "Machine code runs at once. PTX is portable GPU code, which the driver compiles at the first start.\n"
                 "No GPU was named; --arch native checks this machine's, and --arch \"RTX 4090\" another.\n";
     return text;
@@ -179,8 +178,8 @@ std::string_view name_of(Binary::Kind kind) {
 }
 
 std::string report_text(const Inspection& inspection, const TextStyle& style) {
-    return tables_text(inspection, style) + findings_text(inspection.result().findings, style) +
-           remarks_text(inspection.result(), style) + closing_lines(inspection);
+    return tables_text(inspection, style) + findings_text(inspection.result.findings, style) +
+           remarks_text(inspection.result, style) + closing_lines(inspection);
 }
 
 } // namespace cudagen::inspect

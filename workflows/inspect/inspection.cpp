@@ -24,22 +24,22 @@ std::string_view gap_in(const binary::Artifact& artifact, const BinaryOptions& o
 
 } // namespace
 
-Inspection::Inspection(binary::Inventory inventory, BinaryOptions options)
-    : context_(std::move(inventory), std::move(options)) {
-    result_.findings = context_.run_rules();
-    for (const binary::Omission& file : context_.inventory.skipped)
-        result_.unchecked.push_back({file.path, file.reason});
-    for (const binary::Artifact& artifact : context_.artifacts)
-        if (const std::string_view gap = gap_in(artifact, context_.options); !gap.empty())
-            result_.unchecked.push_back({artifact.path, std::string(gap)});
-    if (const auto& torch = context_.options.torch; torch && torch->cuda_versions.empty())
-        result_.notices.push_back(fmt::format("torch {0} is newer than cudagen's table, and was not checked; name its "
-                                              "CUDA version, as in --torch {0}+cu130",
-                                              torch->version.str()));
+Inspection::Inspection(binary::Inventory read, BinaryOptions wanted)
+    : BinaryContext(std::move(read), std::move(wanted)) {
+    result.findings = run_rules();
+    for (const binary::Omission& file : inventory.skipped)
+        result.unchecked.push_back({file.path, file.reason});
+    for (const binary::Artifact& artifact : artifacts)
+        if (const std::string_view gap = gap_in(artifact, options); !gap.empty())
+            result.unchecked.push_back({artifact.path, std::string(gap)});
+    if (const auto& torch = options.torch; torch && torch->cuda_versions.empty())
+        result.notices.push_back(fmt::format("torch {0} is newer than cudagen's table, and was not checked; name its "
+                                             "CUDA version, as in --torch {0}+cu130",
+                                             torch->version.str()));
 }
 
 std::size_t Inspection::count(Severity severity) const {
-    return static_cast<std::size_t>(std::ranges::count(result_.findings, severity, &Finding::severity));
+    return static_cast<std::size_t>(std::ranges::count(result.findings, severity, &Finding::severity));
 }
 
 } // namespace cudagen::inspect

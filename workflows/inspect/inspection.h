@@ -1,25 +1,27 @@
 #pragma once
 
 #include "linter/binary_context.h"
-#include "linter/engine.h"
+#include "linter/reports/text_report.h"
+#include "support/text/json.h"
 
 namespace cudagen::inspect {
 
 /// Binaries, judged.
-class Inspection {
-public:
-    Inspection(binary::Inventory inventory, BinaryOptions options);
+struct Inspection : BinaryContext {
+    Inspection(binary::Inventory read, BinaryOptions wanted);
 
-    [[nodiscard]] const binary::Inventory& inventory() const { return context_.inventory; }
-    [[nodiscard]] const std::vector<binary::Artifact>& artifacts() const { return context_.artifacts; }
-    [[nodiscard]] const BinaryOptions& options() const { return context_.options; }
     /// The findings, and what was not checked, in the form that lint's reports take.
-    [[nodiscard]] const LintResult& result() const { return result_; }
-    [[nodiscard]] std::size_t count(Severity severity) const;
+    LintResult result;
 
-private:
-    BinaryContext context_;
-    LintResult result_;
+    [[nodiscard]] std::size_t count(Severity severity) const;
 };
+
+/// A table for each file that has to do with CUDA, then the findings. Safe to print on a terminal.
+std::string report_text(const Inspection& inspection, const TextStyle& style);
+/// Lint's report, with `binaries` and a summary of its own. Paths are given as seen from `folder`.
+Json report_json(const Inspection& inspection, std::string_view folder);
+
+/// "program", "library", "object" or "device code".
+std::string_view name_of(binary::Binary::Kind kind);
 
 } // namespace cudagen::inspect

@@ -2,11 +2,13 @@
 
 #include "generator/names.h"
 #include "generator/visual_studio/solution.h"
+#include "machine/installed_toolkits.h"
+#include "machine/visual_studio.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/file_cache.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
-#include "workflows/new/surroundings.h"
 
 #include <fmt/core.h>
 
@@ -52,6 +54,24 @@ FileChange join_solution(const NewJob& job, const NewPlan& plan, const FileSyste
 }
 
 } // namespace
+
+generator::Surroundings survey_surroundings(const Host& host, const generator::Request& request) {
+    generator::Surroundings found;
+    if (!request.toolkit)
+        for (const InstalledToolkit& toolkit : find_installed_toolkits(host))
+            if (toolkit.version) found.toolkits.push_back(*toolkit.version);
+    if (request.gpus.empty())
+        for (const Gpu& gpu : host.driver().gpus)
+            found.gpus.push_back({gpu.architecture, gpu.name});
+    for (const VisualStudio& instance : find_visual_studios(host).instances) {
+        const auto known = toolsets();
+        const Toolset* edition = first_with(known, instance.version.major, &Toolset::visual_studio);
+        if (edition == nullptr) continue;
+        for (const InstalledMsvc& compiler : instance.compilers)
+            found.compilers.push_back({edition->year, compiler.msvc, compiler.version});
+    }
+    return found;
+}
 
 NewPlan plan_new_project(const NewJob& job, const Host& host) {
     generator::check_project_name(job.name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "generator/generate_project.h"
+#include "generator/request.h"
 #include "machine/host.h"
 #include "support/files/atomic_write.h"
 
@@ -29,5 +30,18 @@ struct NewPlan {
 
 /// Writes nothing. Throws an Error with the reason if the project cannot be made, or its folder is not empty.
 NewPlan plan_new_project(const NewJob& job, const Host& host);
+
+/// Looks only for what the request leaves open, since asking nvcc and the driver takes time.
+generator::Surroundings survey_surroundings(const Host& host, const generator::Request& request);
+
+// The texts are safe to print.
+
+/// What was chosen and why as a table, then the notes.
+std::string explanation_text(const generator::Explanation& explanation);
+
+/// The choices, and then the next commands; for a dry run, the files instead.
+std::string new_project_summary(const NewJob& job, const NewPlan& plan, bool dry_run, bool windows);
+
+std::string template_list();
 
 } // namespace cudagen

@@ -1,10 +1,9 @@
-#include "workflows/new/summary.h"
-
 #include "generator/cmake/files.h"
 #include "generator/visual_studio/layout.h"
 #include "support/files/paths.h"
 #include "support/text/encoding.h"
 #include "support/text/strings.h"
+#include "workflows/new/new_project.h"
 
 #include <fmt/core.h>
 

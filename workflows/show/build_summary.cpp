@@ -2,13 +2,13 @@
 
 #include "model/nvcc_command.h"
 #include "model/text.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"
 #include "toolkit/libraries.h"
 #include "toolkit/toolkit_path.h"
 
-#include <algorithm>
 #include <array>
 #include <functional>
 
@@ -27,7 +27,8 @@ Field flag(std::string name, const Setting<bool>& setting) {
     return single(std::move(name), setting.value, setting.origin, !setting.is(false));
 }
 
-Field list(std::string name, const List& values, const std::function<std::string(const std::string&)>& spell) {
+Field list(std::string name, const List& values,
+           const std::function<std::string(const std::string&)>& spell = std::identity()) {
     Field field{.name = std::move(name), .is_list = true, .open_because = values.open_because};
     std::vector<std::string> texts;
     for (const Entry& entry : values.entries) {
@@ -41,8 +42,6 @@ Field list(std::string name, const List& values, const std::function<std::string
     return field;
 }
 
-std::string as_written(const std::string& text) { return text; }
-
 Field path_list(std::string name, const List& values, std::string_view folder) {
     return list(std::move(name), values, [&](const std::string& path) { return shown_path(path, folder); });
 }
@@ -52,7 +51,7 @@ Field architectures_field(const Architectures& architectures) {
     for (const ArchitectureEntry& entry : architectures.entries)
         names.entries.push_back({entry.code.str(), entry.origin, entry.certain});
     if (architectures.native) names.entries.push_back({"native", architectures.origin});
-    Field field = list("architectures", names, as_written);
+    Field field = list("architectures", names);
     if (field.shown.empty() && !field.open_because.empty()) field.value = Json();
     return field;
 }
@@ -61,6 +60,13 @@ Field c_runtime_field(const Setting<CRuntime>& runtime) {
     const Json name =
         runtime.value ? Json(runtime.is(CRuntime::none) ? "none" : cudagen::name_of(*runtime.value)) : Json();
     return single("runtime", name, runtime.origin, !runtime.is(CRuntime::none));
+}
+
+/// "CMakeLists.txt:12", or words such as "default".
+std::string shown_origin(const Origin& origin, const Configuration& configuration, std::string_view folder) {
+    if (origin.kind == Origin::Kind::command_line) return "command line or cudagen.toml";
+    if (origin.kind == Origin::Kind::toolkit_default) return "default of CUDA " + configuration.toolkit.version.str();
+    return origin.kind == Origin::Kind::build_default ? "default" : describe_place(origin.span, folder);
 }
 
 } // namespace
@@ -84,10 +90,14 @@ std::string shown_path(std::string_view path, std::string_view folder) {
     return readable(shares_a_folder ? paths::relative(path, folder) : std::string(path));
 }
 
-std::string shown_origin(const Origin& origin, const Configuration& configuration, std::string_view folder) {
-    if (origin.kind == Origin::Kind::command_line) return "command line or cudagen.toml";
-    if (origin.kind == Origin::Kind::toolkit_default) return "default of CUDA " + configuration.toolkit.version.str();
-    return origin.kind == Origin::Kind::build_default ? "default" : describe_place(origin.span, folder);
+std::vector<ValuesOfOrigin> by_origin(const Field& field, const Configuration& configuration, std::string_view folder) {
+    std::vector<ValuesOfOrigin> groups;
+    for (const ShownValue& value : field.shown) {
+        std::string origin = shown_origin(value.origin, configuration, folder);
+        if (groups.empty() || groups.back().origin != origin) groups.push_back({std::move(origin)});
+        groups.back().values.push_back(value.text);
+    }
+    return groups;
 }
 
 std::vector<std::string> shown_command(const Source& source, std::string_view folder) {
@@ -121,15 +131,14 @@ std::vector<Field> fields_of(const Configuration& configuration) {
 std::vector<Field> fields_of(const Target& target, const Configuration& configuration, std::string_view folder) {
     List libraries = target.libraries;
     for (const Source& source : target.sources)
-        libraries.entries.insert(libraries.entries.end(), source.pragma_libraries.entries.begin(),
-                                 source.pragma_libraries.entries.end());
+        append_all(libraries.entries, source.pragma_libraries.entries);
     List dependencies;
     for (const Dependency& dependency : target.dependencies)
         if (dependency.links)
             dependencies.entries.push_back({dependency.target->name, dependency.origin, dependency.certain});
     std::vector<Field> fields{
         list("libraries", libraries, [](const std::string& input) { return library_name(input); }),
-        path_list("library_folders", target.library_folders, folder), list("dependencies", dependencies, as_written),
+        path_list("library_folders", target.library_folders, folder), list("dependencies", dependencies),
         flag("device_link", target.device_link)};
     if (configuration.is_windows()) fields.push_back(c_runtime_field(target.c_runtime));
     return fields;
@@ -145,9 +154,9 @@ std::vector<Field> fields_of(const Source& source, const Configuration& configur
     if (configuration.is_windows()) fields.push_back(c_runtime_field(options.c_runtime));
     if (!options.standard.is(0))
         fields.push_back(single("standard", options.standard.value, options.standard.origin, true));
-    fields.push_back(list("defines", options.defines, as_written));
+    fields.push_back(list("defines", options.defines));
     fields.push_back(path_list("include_folders", options.include_folders, folder));
-    fields.push_back(list("options", options.arguments, as_written));
+    fields.push_back(list("options", options.arguments));
     return fields;
 }
 

@@ -28,6 +28,12 @@ struct Field {
     bool is_noteworthy = true;
 };
 
+struct ValuesOfOrigin {
+    /// "CMakeLists.txt:12", or words such as "default".
+    std::string origin;
+    std::vector<std::string> values;
+};
+
 /// Paths are given as seen from `folder`.
 std::vector<Field> fields_of(const Configuration& configuration);
 std::vector<Field> fields_of(const Target& target, const Configuration& configuration, std::string_view folder);
@@ -37,8 +43,8 @@ std::string_view name_of(TargetKind kind);
 std::string_view name_of(Compiler compiler);
 /// A path as seen from `folder`, with symbolic roots and unknown parts written as `$(NAME)`.
 std::string shown_path(std::string_view path, std::string_view folder);
-/// "CMakeLists.txt:12", or words such as "default".
-std::string shown_origin(const Origin& origin, const Configuration& configuration, std::string_view folder);
+/// The field's values, with neighbours that have one origin together.
+std::vector<ValuesOfOrigin> by_origin(const Field& field, const Configuration& configuration, std::string_view folder);
 /// nvcc_command() with its paths shown as by shown_path(), less the include folder that nvcc adds by itself.
 std::vector<std::string> shown_command(const Source& source, std::string_view folder);
 

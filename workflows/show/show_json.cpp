@@ -1,6 +1,7 @@
 #include "model/text.h"
 #include "support/files/paths.h"
 #include "support/text/source_file.h"
+#include "workflows/report_rows.h"
 #include "workflows/show/build_summary.h"
 #include "workflows/show/show.h"
 
@@ -24,9 +25,8 @@ Json origin_json(const Origin& origin, std::string_view folder) {
 void add_fields(Json& object, std::vector<Field> fields, std::string_view folder, std::vector<std::string> open = {}) {
     Json origins = Json::object();
     for (Field& field : fields) {
-        Json places = Json::array();
-        for (const ShownValue& value : field.shown)
-            places.push(origin_json(value.origin, folder));
+        const Json places =
+            json_array(field.shown, [&](const ShownValue& one) { return origin_json(one.origin, folder); });
         origins.set(field.name, field.is_list ? places : places.items().front());
         if (!field.open_because.empty()) open.push_back(field.name);
         object.set(field.name, std::move(field.value));
@@ -35,9 +35,8 @@ void add_fields(Json& object, std::vector<Field> fields, std::string_view folder
 }
 
 Json source_json(const Source& source, const Configuration& configuration, std::string_view folder) {
-    Json json = Json::object();
-    json.set("path", is_known(source.path) ? Json(shown_path(source.path, folder)) : Json())
-        .set("compiler", name_of(source.compiler));
+    Json json = Json::object().set("path", is_known(source.path) ? Json(shown_path(source.path, folder)) : Json());
+    json.set("compiler", name_of(source.compiler));
     if (source.compiler == Compiler::nvcc) json.set("command", shown_command(source, folder));
     add_fields(json, fields_of(source, configuration, folder), folder);
     return json;
@@ -61,27 +60,22 @@ Json target_json(const Target& target, const Configuration& configuration, std::
 }
 
 Json configuration_json(const Configuration& configuration, std::string_view folder) {
-    Json json = Json::object();
-    json.set("name", configuration.name);
+    Json json = Json::object().set("name", configuration.name);
     add_fields(json, fields_of(configuration), folder);
-    Json targets = Json::array();
-    for (const Target& target : configuration.targets)
-        targets.push(target_json(target, configuration, folder));
-    json.set("targets", std::move(targets));
+    const auto describe = [&](const Target& target) { return target_json(target, configuration, folder); };
+    json.set("targets", json_array(configuration.targets, describe));
     return json;
 }
 
 } // namespace
 
 Json as_json(const Workspace& workspace, std::string_view folder) {
+    const auto describe = [&](const Configuration& configuration) { return configuration_json(configuration, folder); };
     Json projects = Json::array();
     for (const auto& project : workspace.projects) {
         if (!project->requested) continue;
-        Json configurations = Json::array();
-        for (const Configuration& configuration : project->configurations)
-            configurations.push(configuration_json(configuration, folder));
-        Json json = Json::object();
-        json.set("file", paths::relative(project->path, folder)).set("configurations", std::move(configurations));
+        Json json = Json::object().set("file", paths::relative(project->path, folder));
+        json.set("configurations", json_array(project->configurations, describe));
         projects.push(std::move(json));
     }
     Json document = Json::object();

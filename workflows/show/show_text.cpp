@@ -1,4 +1,5 @@
 #include "model/text.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/encoding.h"
 #include "support/text/strings.h"
@@ -16,6 +17,8 @@ std::string quoted_if_needed(const std::string& argument) {
     return argument.find_first_of(" \t\"&|<>;") == std::string::npos ? argument
                                                                      : '"' + replace_all(argument, "\"", "\\\"") + '"';
 }
+
+std::string as_words(const std::vector<std::string>& words) { return join(transformed(words, quoted_if_needed), " "); }
 
 class ConfigurationPrinter {
 public:
@@ -36,11 +39,6 @@ private:
         text_.append(2 * depth, ' ').append(printable(content)).append("\n");
     }
 
-    [[nodiscard]] std::string describe(const Origin& origin) const {
-        return shown_origin(origin, configuration_, folder_);
-    }
-
-    /// Neighbouring entries with one origin share a line.
     void print_field(std::size_t depth, const Field& field) {
         std::string label = replace_all(field.name, "_", " ");
         const auto row = [&](const std::string& values, const std::string& origin) {
@@ -48,13 +46,8 @@ private:
                  fmt::format("{:<17}{}", label, origin.empty() ? values : fmt::format("{:<36} [{}]", values, origin)));
             label.clear();
         };
-        for (auto value = field.shown.begin(); value != field.shown.end();) {
-            const std::string origin = describe(value->origin);
-            std::vector<std::string> values;
-            for (; value != field.shown.end() && describe(value->origin) == origin; ++value)
-                values.push_back(quoted_if_needed(value->text));
-            row(join(values, " "), origin);
-        }
+        for (const auto& [origin, values] : by_origin(field, configuration_, folder_))
+            row(as_words(values), origin);
         if (!field.open_because.empty())
             row(field.shown.empty() ? "not known: it depends on " + field.open_because
                                     : "there may be more: that depends on " + field.open_because,
@@ -92,11 +85,9 @@ private:
                                 source->certain ? "" : ", under a condition that is not known"));
         print_fields(4, fields_of(first, configuration_, folder_));
         if (first.compiler != Compiler::nvcc) return;
-        for (const Source* source : sources) {
-            std::vector<std::string> command = shown_command(*source, folder_);
-            std::ranges::transform(command, command.begin(), quoted_if_needed);
-            line(4, fmt::format("{:<17}{}", source == &first ? "command" : "", join(command, " ")));
-        }
+        for (const Source* source : sources)
+            line(4,
+                 fmt::format("{:<17}{}", source == &first ? "command" : "", as_words(shown_command(*source, folder_))));
     }
 
     const Configuration& configuration_;

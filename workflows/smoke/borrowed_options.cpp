@@ -1,6 +1,7 @@
 #include "workflows/smoke/borrowed_options.h"
 
 #include "generator/embedded_files.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/nvcc_options.h"
@@ -52,7 +53,7 @@ bool is_harmless_macro(std::string_view definition, bool windows) {
     if (name.empty() || !is_plain(definition) || (!windows && (name.starts_with("_WIN") || name.starts_with("_MSC"))))
         return false;
     static const auto words = split_words(embedded_file("kernels/smoke_test.cu"), " \r\n(){}[]<>;,.:*&!=+-/%?\"~|#");
-    return std::ranges::find(words, name) == words.end();
+    return !has_item(words, name);
 }
 
 bool is_harmless(const NvccOption& option, bool windows) {

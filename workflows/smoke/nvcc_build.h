@@ -2,9 +2,13 @@
 
 #include "machine/installed_tools.h"
 #include "machine/visual_studio.h"
-#include "workflows/smoke/smoke_result.h"
+#include "workflows/smoke/smoke.h"
 
 namespace cudagen::smoke {
+
+/// Sets `build.architectures` to those of the options, else of the subject, else of the GPUs, else to the
+/// toolkit's default, and adds a note for each that it has to change.
+void choose_architectures(const Options& options, const std::vector<Gpu>& gpus, Build& build);
 
 /// The names of the source and of the program in the scratch folder.
 inline constexpr std::string_view test_source_name = "smoke_test.cu";

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "model/read_options.h"
-#include "workflows/smoke/smoke_options.h"
-#include "workflows/smoke/smoke_result.h"
+#include "workflows/smoke/smoke.h"
 
 namespace cudagen::smoke {
 

@@ -1,15 +1,14 @@
 #include "workflows/smoke/smoke.h"
 
 #include "generator/embedded_files.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/files/scratch_folder.h"
 #include "support/text/strings.h"
-#include "workflows/smoke/architectures.h"
 #include "workflows/smoke/nvcc_build.h"
 #include "workflows/smoke/project_build.h"
 #include "workflows/smoke/subject.h"
-#include "workflows/smoke/test_output.h"
 #include "workflows/smoke/verdict.h"
 
 #include <fmt/core.h>
@@ -22,9 +21,8 @@ namespace {
 using namespace std::chrono_literals;
 
 std::vector<Gpu> gpus_to_test(const Driver& driver, std::optional<int> device) {
-    std::vector<Gpu> gpus = driver.gpus;
-    if (!device || gpus.empty()) return gpus;
-    std::erase_if(gpus, [&](const Gpu& gpu) { return gpu.index != *device; });
+    if (!device || driver.gpus.empty()) return driver.gpus;
+    std::vector<Gpu> gpus = filtered(driver.gpus, [&](const Gpu& gpu) { return gpu.index == *device; });
     if (gpus.empty())
         throw Error(fmt::format("--device {}: the driver sees {}, numbered from 0", *device,
                                 count_of(driver.gpus.size(), "GPU")));
@@ -63,7 +61,7 @@ std::optional<Version> toolkit_of_project(const Host& host, LintJob job, const s
 
 /// Chooses the toolkit and the subject, and lints the project as that toolkit and these GPUs would meet it.
 void take_project(const Host& host, const Options& options, const std::vector<Gpu>& gpus, LintJob& job, Run& run) {
-    Build& build = run.result.build;
+    Build& build = run.build;
     const auto wanted = toolkit_of_project(host, job, gpus);
     build.toolkit = choose_toolkit(host, options, wanted);
     if (!wanted) job.read_options.toolkit = build.toolkit.version;
@@ -73,23 +71,23 @@ void take_project(const Host& host, const Options& options, const std::vector<Gp
     add_wanted(gpus, job.lint_options.gpus);
     const LintRun& linted = run.project.emplace(run_lint(job, host.files()));
     const Subject subject = build.subject.emplace(choose_subject(linted.workspace, host.is_windows(), gpus));
-    std::ranges::copy_if(linted.result.findings, std::back_inserter(run.findings), [&](const Finding& finding) {
-        return finding.severity == Severity::error && std::ranges::count(finding.projects, subject.project->path) > 0;
+    run.findings = filtered(linted.result.findings, [&](const Finding& finding) {
+        return finding.severity == Severity::error && has_item(finding.projects, subject.project->path);
     });
     if (const std::size_t others = count_other_targets(linted.workspace, subject); others > 0)
         build.notes.push_back(fmt::format("the settings of {} were not tried", count_of(others, "other target")));
 }
 
 /// Returns false, with the verdict set, if the step fails or does not make its product.
-bool run_build_step(const Host& host, const Options& options, Invocation step, Result& result,
+bool run_build_step(const Host& host, const Options& options, Invocation step, Run& run,
                     const std::string& product = {}) {
     const std::string tool(paths::stem(step.program));
     step.time_limit = options.time_limit.value_or(options.full ? 2h : 10min);
-    result.build.command = step.arguments;
-    result.build.command.insert(result.build.command.begin(), step.program);
+    run.build.command = step.arguments;
+    run.build.command.insert(run.build.command.begin(), step.program);
     const ProcessResult process = host.run(step);
     const bool succeeded = process.succeeded() && (product.empty() || host.has_file(product));
-    if (!succeeded) result.verdict = judge_failed_build(tool, process);
+    if (!succeeded) run.verdict = judge_failed_build(tool, process);
     return succeeded;
 }
 
@@ -129,12 +127,12 @@ Invocation plan_test_run(const Host& host, const Options& options, const Install
 /// Returns the project's own smoke test, or an empty path if it has none or did not build.
 std::string build_project(const Host& host, const Options& options, const LintJob& job, const std::string& scratch,
                           Run& run) {
-    Build& build = run.result.build;
+    Build& build = run.build;
     const Workspace& workspace = run.project->workspace;
     const auto steps = plan_project_build(host, workspace, job.read_options, options, build, scratch);
     options.progress("building " + paths::relative(build.subject->project->path, options.folder));
-    build.project_built = std::ranges::all_of(
-        steps, [&](const Invocation& step) { return run_build_step(host, options, step, run.result); });
+    build.project_built =
+        std::ranges::all_of(steps, [&](const Invocation& step) { return run_build_step(host, options, step, run); });
     if (!build.project_built) return {};
     const auto test = find_generated_test(workspace, *build.subject);
     std::string program = test ? find_built_program(host, scratch, test->target->name) : "";
@@ -149,33 +147,32 @@ std::string build_project(const Host& host, const Options& options, const LintJo
 Run run_smoke_test(const Host& host, const Options& options, std::optional<LintJob> job) {
     if (options.full && !job) throw Error("--full builds a project, so name one");
     Run run;
-    Result& result = run.result;
-    result.driver = host.driver();
-    const std::vector<Gpu> gpus = gpus_to_test(result.driver, options.device);
+    run.driver = host.driver();
+    const std::vector<Gpu> gpus = gpus_to_test(run.driver, options.device);
     if (job) take_project(host, options, gpus, *job, run);
-    else result.build.toolkit = choose_toolkit(host, options, std::nullopt);
+    else run.build.toolkit = choose_toolkit(host, options, std::nullopt);
 
     const ScratchFolder scratch;
     std::string program = options.full ? build_project(host, options, *job, scratch.path(), run) : "";
-    if (options.full && !result.build.project_built) return run;
-    choose_architectures(options, gpus, result.build);
+    if (options.full && !run.build.project_built) return run;
+    choose_architectures(options, gpus, run.build);
     if (program.empty()) {
         scratch.write(std::string(test_source_name), embedded_file("kernels/smoke_test.cu"));
-        const Invocation nvcc = plan_nvcc_build(host, scratch.path(), result.build);
-        options.progress("building the test with CUDA " + result.build.toolkit.release);
+        const Invocation nvcc = plan_nvcc_build(host, scratch.path(), run.build);
+        options.progress("building the test with CUDA " + run.build.toolkit.release);
         program = paths::resolve(scratch.path(), host.program_name(test_program_name));
-        if (!run_build_step(host, options, nvcc, result, program)) return run;
+        if (!run_build_step(host, options, nvcc, run, program)) return run;
     }
-    result.build.succeeded = true;
+    run.build.succeeded = true;
     if (options.build_only) {
-        result.verdict = {.outcome = Outcome::built, .message = "the test builds; it was not run"};
+        run.verdict = {.outcome = Outcome::built, .message = "the test builds; it was not run"};
         return run;
     }
-    const Invocation test = plan_test_run(host, options, result.build.toolkit, program);
+    const Invocation test = plan_test_run(host, options, run.build.toolkit, program);
     options.progress(options.sanitize ? "running it under compute-sanitizer" : "running it");
     const ProcessResult process = host.run(test);
-    result.output = parse_test_output(process.output);
-    result.verdict = judge_run(result.build, result.output, process, host, options.folder);
+    run.output = parse_test_output(process.output);
+    run.verdict = judge_run(run.build, run.output, process, host, options.folder);
     return run;
 }
 

@@ -1,11 +1,10 @@
-#include "workflows/smoke/smoke_report.h"
-
 #include "linter/reports/json_report.h"
 #include "machine/descriptions.h"
 #include "support/files/paths.h"
 #include "support/text/encoding.h"
 #include "support/text/strings.h"
 #include "workflows/report_rows.h"
+#include "workflows/smoke/smoke.h"
 
 #include <fmt/core.h>
 
@@ -47,16 +46,16 @@ std::string check_row(const Check& check, const TestedGpu& tested) {
     return row;
 }
 
-std::string gpus_text(const Result& result, const TextStyle& style) {
+std::string gpus_text(const Run& run, const TextStyle& style) {
     std::string text;
-    for (const TestedGpu& tested : result.output.gpus) {
+    for (const TestedGpu& tested : run.output.gpus) {
         std::vector<std::string> rows{describe(tested.gpu)};
         for (const Check& check : tested.checks)
             rows.push_back(check_row(check, tested));
         text += report_rows(fmt::format("GPU {}", tested.gpu.index), rows, style);
     }
     if (text.empty())
-        for (const Gpu& gpu : result.driver.gpus)
+        for (const Gpu& gpu : run.driver.gpus)
             text += report_rows(fmt::format("GPU {}", gpu.index), {describe(gpu)}, style);
     return text.empty() ? report_rows("GPU", {}, style) : text;
 }
@@ -82,10 +81,10 @@ Json project_json(const Build& build, std::string_view folder) {
         .set("built", build.project_built);
 }
 
-Json checks_json(const Result& result) {
-    Json checks = Json::array();
-    checks.push(Json::object().set("name", "build").set("result", result.build.succeeded ? "pass" : "fail"));
-    for (const TestedGpu& tested : result.output.gpus)
+Json checks_json(const Run& run) {
+    Json checks =
+        Json::array().push(Json::object().set("name", "build").set("result", run.build.succeeded ? "pass" : "fail"));
+    for (const TestedGpu& tested : run.output.gpus)
         for (const Check& check : tested.checks)
             checks.push(Json::object()
                             .set("name", check.name)
@@ -95,10 +94,10 @@ Json checks_json(const Result& result) {
     return checks;
 }
 
-Json gpus_json(const Result& result) {
-    if (result.output.gpus.empty())
-        return json_array(result.driver.gpus, [](const Gpu& gpu) { return to_json(gpu).set("peak_gb_per_s", Json()); });
-    return json_array(result.output.gpus, [](const TestedGpu& tested) {
+Json gpus_json(const Run& run) {
+    if (run.output.gpus.empty())
+        return json_array(run.driver.gpus, [](const Gpu& gpu) { return to_json(gpu).set("peak_gb_per_s", Json()); });
+    return json_array(run.output.gpus, [](const TestedGpu& tested) {
         return to_json(tested.gpu).set("peak_gb_per_s", tested.peak_gigabytes_per_second);
     });
 }
@@ -106,15 +105,15 @@ Json gpus_json(const Result& result) {
 } // namespace
 
 std::string report_text(const Run& run, const Host& host, const TextStyle& style) {
-    const Build& build = run.result.build;
-    const Verdict& verdict = run.result.verdict;
+    const Build& build = run.build;
+    const Verdict& verdict = run.verdict;
     std::string text = project_text(build, style);
     text += report_rows("toolkit",
                         {fmt::format("CUDA {}, {}", build.toolkit.release, host.native_spelling(build.toolkit.nvcc))},
                         style);
     if (const auto codes = code_names(build.architectures); !codes.empty())
         text += report_rows("code", {join(codes, ", ")}, style);
-    text += report_rows("driver", {describe(run.result.driver)}, style) + gpus_text(run.result, style);
+    text += report_rows("driver", {describe(run.driver)}, style) + gpus_text(run, style);
     if (!build.notes.empty()) text += report_rows("notes", build.notes, style);
     text += '\n' + findings_text(run.findings, style);
     if (!verdict.tool_output.empty()) text += printable(verdict.tool_output, true) + "\n\n";
@@ -128,8 +127,7 @@ std::string report_text(const Run& run, const Host& host, const TextStyle& style
 }
 
 Json report_json(const Run& run, std::string_view folder) {
-    const Result& result = run.result;
-    const Verdict& verdict = result.verdict;
+    const Verdict& verdict = run.verdict;
     return Json::object()
         .set("version", 1)
         .set("result", words_for(verdict.outcome).json)
@@ -137,14 +135,14 @@ Json report_json(const Run& run, std::string_view folder) {
         .set("message", verdict.message)
         .set("help", text_or_null(verdict.help))
         .set("cuda_error", text_or_null(verdict.cuda_error))
-        .set("project", project_json(result.build, folder))
-        .set("toolkit", to_json(result.build.toolkit))
-        .set("architectures", code_names(result.build.architectures))
-        .set("command", result.build.command)
-        .set("driver", to_json(result.driver))
-        .set("gpus", gpus_json(result))
-        .set("checks", checks_json(result))
-        .set("notes", result.build.notes)
+        .set("project", project_json(run.build, folder))
+        .set("toolkit", to_json(run.build.toolkit))
+        .set("architectures", code_names(run.build.architectures))
+        .set("command", run.build.command)
+        .set("driver", to_json(run.driver))
+        .set("gpus", gpus_json(run))
+        .set("checks", checks_json(run))
+        .set("notes", run.build.notes)
         .set("output", text_or_null(verdict.tool_output))
         .set("findings", findings_json(run.findings, folder));
 }

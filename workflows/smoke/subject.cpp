@@ -32,13 +32,13 @@ bool in_same_build(const Subject& one, const Subject& other) {
            one.configuration->name == other.configuration->name;
 }
 
-} // namespace
-
 bool has_code_for(const Architectures& architectures, Architecture gpu) {
     return architectures.native || std::ranges::any_of(architectures.entries, [&](const ArchitectureEntry& entry) {
                return entry.certain && entry.code.runs_on(gpu);
            });
 }
+
+} // namespace
 
 Subject choose_subject(const Workspace& workspace, bool windows, const std::vector<Gpu>& gpus) {
     const auto candidates = cuda_sources_of(workspace);

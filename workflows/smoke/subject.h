@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/smoke/smoke_result.h"
+#include "workflows/smoke/smoke.h"
 
 namespace cudagen::smoke {
 
@@ -14,7 +14,5 @@ std::optional<Subject> find_generated_test(const Workspace& workspace, const Sub
 
 /// How many other CUDA targets of the workspace have the subject's build system and configuration.
 std::size_t count_other_targets(const Workspace& workspace, const Subject& subject);
-
-bool has_code_for(const Architectures& architectures, Architecture gpu);
 
 } // namespace cudagen::smoke

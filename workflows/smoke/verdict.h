@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/system/process.h"
-#include "workflows/smoke/smoke_result.h"
+#include "workflows/smoke/smoke.h"
 
 namespace cudagen::smoke {
 
@@ -15,5 +15,8 @@ Verdict judge_failed_build(std::string_view tool, const ProcessResult& process);
 /// as seen from `folder`.
 Verdict judge_run(const Build& build, const TestOutput& output, const ProcessResult& process, const Host& host,
                   std::string_view folder);
+
+/// Reads what kernels/smoke_test.cu prints, and skips all other lines.
+TestOutput parse_test_output(std::string_view text);
 
 } // namespace cudagen::smoke

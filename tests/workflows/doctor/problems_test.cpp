@@ -1,7 +1,7 @@
 #include "support/text/strings.h"
 #include "tests/helpers/example_tree.h"
 #include "tests/helpers/fake_host.h"
-#include "workflows/doctor/problems.h"
+#include "workflows/doctor/doctor.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>

@@ -1,7 +1,6 @@
 #include "support/text/strings.h"
 #include "tests/helpers/fake_host.h"
 #include "workflows/smoke/borrowed_options.h"
-#include "workflows/smoke/test_output.h"
 #include "workflows/smoke/verdict.h"
 
 #include <gtest/gtest.h>
