@@ -23,10 +23,10 @@ struct LogSignature {
     std::string_view id;
     /// The diagnostic has to match one of these; see pattern.h.
     std::vector<std::string_view> patterns;
-    /// The rules that find it in a project, the most likely first, separated by spaces.
-    std::string_view rules;
     std::string_view message;
     std::string_view help;
+    /// The rules that find it in a project, the most likely first, separated by spaces.
+    std::string_view rules;
     /// Looks closer: false turns the diagnostic down, and otherwise it may say more. May be null.
     bool (*examine)(logs::Clue& clue) = nullptr;
     Kind kind = Kind::cause;

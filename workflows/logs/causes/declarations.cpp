@@ -70,24 +70,24 @@ Signatures declaration_signatures() {
     return {
         {"include-missing",
          {"=unknown_name"},
-         "",
          "The file uses a name of the toolkit without including the header that declares it.",
          "Add the #include.",
+         "",
          find_toolkit_name},
         {"include-missing",
          {"=unknown_name|unknown_member"},
-         "",
          "The file uses a name without including the header that declares it.",
          "Add the #include.",
+         "",
          find_declaring_header},
         {"name-not-in-toolkit",
          {"=unknown_member & 'thrust|'cub'|'cub::|'cuda'|'cuda::|'nvcuda|'cooperative_groups|cudadeviceprop",
           "=unknown_name & 'cuda|'cublas|'cusparse|'cusolver|'cufft|'cu_|'nvrtc|'npp|'__ & "
           "!@cuda_check|cudacheck|cuda_safe|cudasafe|cuda_call|cuda_err"},
-         "removed-api",
          "The headers that the file includes do not declare this name.",
          "Search the toolkit's include folder for the name. If it is there, include that header; if not, use the CUDA "
          "version that the project names.",
+         "removed-api",
          tell_unknown_to_toolkit,
          LogSignature::Kind::symptom},
     };
