@@ -1,12 +1,11 @@
-#include "server/framing.h"
+#include "server/message.h"
 
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/limits.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace cudagen::server {
 namespace {
@@ -29,8 +28,7 @@ std::optional<Message> parse_message(std::string_view body) {
     const bool has_id = id.kind() == Json::Kind::integer || id.kind() == Json::Kind::string;
     if (content["method"].kind() == Json::Kind::string && (has_id || id.is_null()))
         return Message{content["method"].string(), id, content["params"]};
-    if (std::ranges::any_of(content.keys(), [](const std::string& key) { return is_one_of(key, {"result", "error"}); }))
-        return std::nullopt;
+    if (has_item(content.keys(), "result") || has_item(content.keys(), "error")) return std::nullopt;
     Message message =
         damaged(ErrorCode::invalid_request, "a message needs a method, and an id is a number or a string");
     if (has_id) message.id = id;
