@@ -4,7 +4,8 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
+#include <type_traits>
+#include <variant>
 #include <vector>
 
 namespace cudagen {
@@ -26,16 +27,12 @@ struct Option {
     /// The placeholder in the help, such as "X.Y". Unused for flags and positional arguments.
     std::string value_name;
     std::string help;
+    /// What receives the value. A list may be given several times; as a positional argument it takes all that are left.
+    std::variant<bool*, std::string*, std::optional<int>*, std::vector<std::string>*> receiver;
     std::vector<std::string> choices;
     bool required = false;
     /// What it takes when it is given without a value; empty if it needs one.
     std::string implicit_value;
-
-    // One of these receives the value.
-    bool* flag = nullptr;
-    std::string* text = nullptr;
-    std::optional<int>* number = nullptr;
-    std::vector<std::string>* list = nullptr;
 
     Option& one_of(std::vector<std::string> allowed) {
         choices = std::move(allowed);
@@ -57,11 +54,19 @@ public:
     /// An Error that it throws is printed and ends the program with ExitCode::trouble.
     std::function<ExitCode()> run;
 
-    void add_flag(std::string names, bool& value, std::string help);
-    Option& add_option(std::string names, std::string value_name, std::string& value, std::string help);
-    Option& add_option(std::string names, std::string value_name, std::optional<int>& value, std::string help);
-    /// May be given several times; as a positional argument it takes all that are left.
-    Option& add_option(std::string names, std::string value_name, std::vector<std::string>& values, std::string help);
+    /// Sets `run`, and returns the arguments that the function will get, for the options to fill in.
+    template <class Arguments> std::remove_const_t<Arguments>& run_with(ExitCode (*function)(Arguments&)) {
+        const auto arguments = std::make_shared<std::remove_const_t<Arguments>>();
+        run = [function, arguments] { return function(*arguments); };
+        return *arguments;
+    }
+
+    template <class T> Option& add_option(std::string names, std::string value_name, T& value, std::string help) {
+        return options.emplace_back(Option{std::move(names), std::move(value_name), std::move(help), &value});
+    }
+    void add_flag(std::string names, bool& value, std::string help) {
+        add_option(std::move(names), "", value, std::move(help));
+    }
 };
 
 /// In the order of the help.

@@ -1,8 +1,7 @@
 #include "cli/move_arguments.h"
 
 #include "cli/terminal.h"
-
-#include <algorithm>
+#include "support/collections.h"
 
 namespace cudagen {
 
@@ -13,9 +12,7 @@ void MoveArguments::declare(Command& command) {
     command.add_option("--arch,--gpu", "LIST", gpus, "Build for these GPUs, in place of the present ones");
     command.add_option("--toolset", "vNNN", toolset, "The Visual C++ toolset (default: changed only if it has to be)");
     command.add_option("--torch", "X.Y", project.torch, "The PyTorch that an extension is built for, or 'native'");
-    command.add_option("--preset", "NAME", project.preset, "A configure preset from CMakePresets.json");
-    command.add_option("-D", "NAME=VALUE", project.definitions,
-                       "Set an MSBuild property, or a variable for CMake, make or setup.py");
+    add_variable_options(command, project);
     command.add_flag("--diff", diff, "Print the changes as a diff, and write nothing");
 }
 
@@ -35,7 +32,7 @@ RetargetRequest MoveArguments::request() const {
                          .settings_file = asked.settings.file,
                          .report_progress = print_progress};
     for (const WantedGpu& gpu : asked.gpus)
-        if (!gpus.empty() && std::ranges::count(made.architectures, gpu.architecture) == 0)
+        if (!gpus.empty() && !has_item(made.architectures, gpu.architecture))
             made.architectures.push_back(gpu.architecture);
     return made;
 }

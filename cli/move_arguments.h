@@ -8,7 +8,7 @@ namespace cudagen {
 /// The arguments that `retarget` and `upgrade` share.
 struct MoveArguments {
     std::string path;
-    ProjectArguments project;
+    ProjectChoices project;
     std::string from;
     std::string gpus;
     std::string toolset;

@@ -39,27 +39,26 @@ ExitCode run(const Arguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<Arguments>();
     Command command{.name = "add",
                     .rank = 15,
                     .summary = "Add CUDA to an existing C++ project",
                     .examples = {"cudagen add App.vcxproj", "cudagen add App.vcxproj blur.cu --libs cufft --diff",
                                  "cudagen add CMakeLists.txt src/solver.cu --target solver --arch \"RTX 4090\""}};
+    Arguments& arguments = command.run_with(run);
     command
-        .add_option("PROJECT", "", arguments->project,
+        .add_option("PROJECT", "", arguments.project,
                     "A .vcxproj, CMakeLists.txt or Makefile; before a .cu file, the one in this folder is the default")
         .required = true;
-    command.add_option("FILE", "", arguments->job.files,
+    command.add_option("FILE", "", arguments.job.files,
                        ".cu files to build; one that does not exist gets a starter kernel (default: kernel.cu)");
-    command.add_option("--target", "NAME", arguments->job.target, "The CMake target, where there are several");
-    command.add_option("--toolkit", "X.Y", arguments->toolkit,
+    command.add_option("--target", "NAME", arguments.job.target, "The CMake target, where there are several");
+    command.add_option("--toolkit", "X.Y", arguments.toolkit,
                        "The CUDA version (default: the installed one, else the newest that fits)");
-    command.add_option("--arch,--gpu", "LIST", arguments->gpus,
+    command.add_option("--arch,--gpu", "LIST", arguments.gpus,
                        "GPUs to build for (default: this machine's, else a portable set)");
-    command.add_option("--libs", "LIST", arguments->job.request.libraries,
+    command.add_option("--libs", "LIST", arguments.job.request.libraries,
                        "Link any of cublas, cufft, curand, cusparse, cusolver, nvrtc and driver");
-    command.add_flag("--diff", arguments->diff, "Show the change, and write nothing");
-    command.run = [arguments] { return run(*arguments); };
+    command.add_flag("--diff", arguments.diff, "Show the change, and write nothing");
     return command;
 }
 

@@ -9,7 +9,7 @@ struct Arguments {
     std::string path;
     std::string to;
     std::string output;
-    ProjectArguments project;
+    ProjectChoices project;
 };
 
 ExitCode run(const Arguments& arguments) {
@@ -25,18 +25,17 @@ ExitCode run(const Arguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<Arguments>();
     Command command{.name = "convert",
                     .rank = 80,
                     .summary = "Turn a Visual Studio project or a Makefile into CMake",
                     .examples = {"cudagen convert App.sln --to cmake",
                                  "cudagen convert Old.vcproj --to cmake --output cmake --configuration Release"}};
-    command.add_option("PATH", "", arguments->path, "A .vcxproj, .vcproj, .sln, .slnx, Makefile or folder").required =
+    Arguments& arguments = command.run_with(run);
+    command.add_option("PATH", "", arguments.path, "A .vcxproj, .vcproj, .sln, .slnx, Makefile or folder").required =
         true;
-    command.add_option("--to", "KIND", arguments->to, "The build system to write").one_of({"cmake"}).required = true;
-    command.add_option("--output", "DIR", arguments->output, "Where CMakeLists.txt goes (default: beside PATH)");
-    arguments->project.declare(command);
-    command.run = [arguments] { return run(*arguments); };
+    command.add_option("--to", "KIND", arguments.to, "The build system to write").one_of({"cmake"}).required = true;
+    command.add_option("--output", "DIR", arguments.output, "Where CMakeLists.txt goes (default: beside PATH)");
+    add_project_options(command, arguments.project);
     return command;
 }
 

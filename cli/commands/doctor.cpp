@@ -1,5 +1,5 @@
 #include "workflows/doctor/doctor.h"
-#include "cli/optional_project.h"
+#include "cli/project_arguments.h"
 #include "cli/terminal.h"
 #include "support/system/console.h"
 
@@ -8,7 +8,7 @@ namespace {
 
 struct Arguments {
     std::string path;
-    ProjectArguments project;
+    ProjectChoices project;
     std::string format;
 };
 
@@ -26,15 +26,14 @@ ExitCode run(const Arguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<Arguments>();
     Command command{.name = "doctor",
                     .rank = 40,
                     .summary = "Check that toolkit, compiler, driver, GPU and a project fit together",
                     .examples = {"cudagen doctor", "cudagen doctor MyProject", "cudagen doctor --format json"}};
-    command.add_option("PATH", "", arguments->path, "A project, solution or folder to lint against this machine");
-    arguments->project.declare_without_toolkit(command);
-    command.add_option("--format", "", arguments->format, "How to report (default: text)").one_of({"text", "json"});
-    command.run = [arguments] { return run(*arguments); };
+    Arguments& arguments = command.run_with(run);
+    command.add_option("PATH", "", arguments.path, "A project, solution or folder to lint against this machine");
+    add_project_options_but_toolkit(command, arguments.project);
+    command.add_option("--format", "", arguments.format, "How to report (default: text)").one_of({"text", "json"});
     return command;
 }
 

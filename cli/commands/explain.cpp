@@ -1,6 +1,7 @@
-#include "cli/optional_project.h"
+#include "cli/project_arguments.h"
 #include "cli/terminal.h"
 #include "linter/rule_pages.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/limits.h"
@@ -10,10 +11,9 @@
 #include "support/text/strings.h"
 #include "toolkit/glossary.h"
 #include "workflows/logs/log_binaries.h"
-#include "workflows/logs/log_repair.h"
+#include "workflows/logs/log_project.h"
 #include "workflows/logs/log_report.h"
-#include "workflows/logs/look_up.h"
-#include "workflows/logs/parsing/decoding.h"
+#include "workflows/logs/parsing/lines.h"
 #include "workflows/report_rows.h"
 
 #include <fmt/core.h>
@@ -26,7 +26,7 @@ struct Arguments {
     std::string subject;
     std::string log;
     std::string gpus;
-    ProjectArguments project;
+    ProjectChoices project;
     std::string format;
     bool fix = false;
     bool unsafe_fixes = false;
@@ -54,10 +54,8 @@ ExitCode explain_rules(const Arguments& arguments) {
 Error unknown_subject(const std::string& subject) {
     if (disk().kind(absolute_path(subject)) == FileKind::file)
         return Error(fmt::format("'{}' is not a rule\nFor a log, write 'cudagen explain --log FILE'.", subject));
-    std::vector<std::string> names;
-    for (const Rule* known : all_rules())
-        names.emplace_back(known->name);
-    const auto meant = closest_word(subject, names);
+    const auto name_of_rule = [](const Rule* rule) { return std::string(rule->name); };
+    const auto meant = closest_word(subject, transformed(all_rules(), name_of_rule));
     return Error(fmt::format("'{}' is neither a rule nor an error that cudagen knows{}\n'cudagen explain' lists the "
                              "rules, and 'cudagen explain --log FILE' reads a whole log.",
                              subject, meant ? "; did you mean '" + *meant + "'?" : ""));
@@ -142,7 +140,7 @@ ExitCode explain_log(const Arguments& arguments) {
     const std::string bytes = read_log_bytes(arguments.log);
     if (trim(bytes).empty())
         print_trouble("the log is empty; to save the errors too, end the build command with > build.log 2>&1");
-    ParsedLog log = parse_for_toolkit(decode_log(bytes), arguments);
+    ParsedLog log = parse_for_toolkit(logs::decode_log(bytes), arguments);
     const std::string folder = working_folder();
     const auto binaries = names_binary ? std::vector{absolute_path(arguments.subject)} : binaries_named_in(log, folder);
     const std::vector<WantedGpu> gpus = resolve_gpus(arguments.gpus);
@@ -176,26 +174,25 @@ ExitCode run(const Arguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<Arguments>();
     Command command{.name = "explain",
                     .rank = 50,
                     .summary = "Explain a rule or a word, or find the cause of an error in a build or run-time log",
                     .examples = {"cudagen explain", "cudagen explain missing-cudart", "cudagen explain ptx",
                                  "cudagen explain MSB3721", "cudagen explain --log build.log MyProject --fix",
                                  "cmake --build build 2>&1 | cudagen explain --log"}};
-    command.add_option("RULE_OR_PATH", "", arguments->subject,
+    Arguments& arguments = command.run_with(run);
+    command.add_option("RULE_OR_PATH", "", arguments.subject,
                        "A rule, a word, or an error's code or text (default: list the rules); with --log, the project");
-    command.add_option("--log", "FILE", arguments->log, "The log to explain; standard input without FILE, or for -")
+    command.add_option("--log", "FILE", arguments.log, "The log to explain; standard input without FILE, or for -")
         .implicit_value = "-";
-    command.add_option("--arch,--gpu", "LIST", arguments->gpus, "With a log: the GPUs that the program ran on");
-    arguments->project.declare(command);
-    command.add_option("--format", "", arguments->format, "How to report (default: text)")
+    command.add_option("--arch,--gpu", "LIST", arguments.gpus, "With a log: the GPUs that the program ran on");
+    add_project_options(command, arguments.project);
+    command.add_option("--format", "", arguments.format, "How to report (default: text)")
         .one_of({"text", "json", "markdown"});
-    command.add_flag("--fix", arguments->fix, "With a log and a project: repair the causes");
-    command.add_flag("--unsafe-fixes", arguments->unsafe_fixes,
+    command.add_flag("--fix", arguments.fix, "With a log and a project: repair the causes");
+    command.add_flag("--unsafe-fixes", arguments.unsafe_fixes,
                      "Also make repairs that may change what the build means");
-    command.add_flag("--diff", arguments->diff, "Print the repairs as a diff, and write nothing");
-    command.run = [arguments] { return run(*arguments); };
+    command.add_flag("--diff", arguments.diff, "Print the repairs as a diff, and write nothing");
     return command;
 }
 

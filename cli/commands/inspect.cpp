@@ -4,6 +4,7 @@
 #include "linter/reports/json_report.h"
 #include "linter/reports/line_reports.h"
 #include "machine/host.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/text/strings.h"
 #include "toolkit/drivers.h"
@@ -49,8 +50,7 @@ void print_report(const inspect::Inspection& inspection, const std::string& form
 
 ExitCode run(const Arguments& arguments) {
     BinaryOptions options{resolve_gpus(arguments.gpus), resolve_driver(arguments), resolve_torch(arguments.torch)};
-    std::vector<std::string> inputs(arguments.paths.size());
-    std::ranges::transform(arguments.paths, inputs.begin(), absolute_path);
+    const auto inputs = transformed(arguments.paths, absolute_path);
     const inspect::Inspection inspection(binary::read_binaries(inputs), std::move(options));
     print_report(inspection, arguments.format);
     return inspection.count(Severity::error) + inspection.count(Severity::warning) > 0 ? ExitCode::fault_found
@@ -60,22 +60,21 @@ ExitCode run(const Arguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<Arguments>();
     Command command{.name = "inspect",
                     .rank = 45,
                     .summary = "Tell which GPUs a built program, library or wheel runs on",
                     .examples = {"cudagen inspect build/app", "cudagen inspect ext.whl --arch native --torch native",
                                  "cudagen inspect dist --arch \"T4,RTX 5090\" --driver 550.54"}};
-    command.add_option("PATH", "", arguments->paths, "Programs, libraries, objects, wheels, zips or folders").required =
+    Arguments& arguments = command.run_with(run);
+    command.add_option("PATH", "", arguments.paths, "Programs, libraries, objects, wheels, zips or folders").required =
         true;
-    command.add_option("--arch,--gpu", "LIST", arguments->gpus, "The GPUs that it has to run on, or 'native'");
-    command.add_option("--driver", "VERSION", arguments->driver,
+    command.add_option("--arch,--gpu", "LIST", arguments.gpus, "The GPUs that it has to run on, or 'native'");
+    command.add_option("--driver", "VERSION", arguments.driver,
                        "The driver that it has to run with, such as 550.54, or 'native'");
-    command.add_option("--torch", "X.Y", arguments->torch,
+    command.add_option("--torch", "X.Y", arguments.torch,
                        "The PyTorch that will load it, such as 2.8 or 2.8+cu128, or 'native'");
-    command.add_option("--format", "", arguments->format, "The form of the report")
+    command.add_option("--format", "", arguments.format, "The form of the report")
         .one_of({"text", "json", "sarif", "msbuild", "github"});
-    command.run = [arguments] { return run(*arguments); };
     return command;
 }
 

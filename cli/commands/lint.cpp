@@ -15,7 +15,6 @@ namespace cudagen::commands::lint_command {
 namespace {
 
 struct Arguments : LintRequest {
-    ProjectArguments written_project;
     std::string format = "text";
     ReportChoices report;
 };
@@ -51,7 +50,6 @@ void refuse_contradictions(const Arguments& arguments) {
 
 ExitCode run(Arguments& arguments) {
     refuse_contradictions(arguments);
-    arguments.project = arguments.written_project;
     if (!arguments.report.quiet) arguments.report_progress = print_progress;
     arguments.offers_fixes = is_one_of(arguments.format, {"text", "json"}) && arguments.write_baseline.empty();
     // Never destroyed: freeing the model of a large tree piece by piece takes a sixth of the run.
@@ -75,39 +73,38 @@ ExitCode run(Arguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<Arguments>();
     Command command{.name = "lint",
                     .rank = 20,
                     .summary = "Find and repair what would break a CUDA build or its results",
                     .examples = {"cudagen lint .", "cudagen lint App.sln --toolkit 13.0 --arch \"RTX 4090\"",
                                  "cudagen lint . --diff", "cudagen lint . --fix"}};
-    command.add_option("PATH", "", arguments->paths, "Projects, solutions, sources or folders (default: this folder)");
-    command.add_option("--arch,--gpu", "LIST", arguments->gpus, "The GPUs that the program has to run on");
-    command.add_option("--toolkit", "X.Y", arguments->written_project.toolkit,
+    Arguments& arguments = command.run_with(run);
+    command.add_option("PATH", "", arguments.paths, "Projects, solutions, sources or folders (default: this folder)");
+    command.add_option("--arch,--gpu", "LIST", arguments.gpus, "The GPUs that the program has to run on");
+    command.add_option("--toolkit", "X.Y", arguments.project.toolkit,
                        "The CUDA version that will do the build, 'native', or several: 11.8,12.4 or 11.8..13.0");
-    arguments->written_project.declare_without_toolkit(command);
-    command.add_option("--select", "RULES", arguments->select, "Run only these rules: names, codes or families");
-    command.add_option("--ignore", "RULES", arguments->ignore, "Do not run these rules");
-    command.add_option("--exclude", "GLOB", arguments->excludes, "Leave out these files or folders");
-    command.add_option("--format", "", arguments->format, "The form of the report")
+    add_project_options_but_toolkit(command, arguments.project);
+    command.add_option("--select", "RULES", arguments.select, "Run only these rules: names, codes or families");
+    command.add_option("--ignore", "RULES", arguments.ignore, "Do not run these rules");
+    command.add_option("--exclude", "GLOB", arguments.excludes, "Leave out these files or folders");
+    command.add_option("--format", "", arguments.format, "The form of the report")
         .one_of({"text", "json", "sarif", "msbuild", "github"});
-    command.add_flag("--statistics", arguments->report.statistics, "Print a count for each rule, not the findings");
-    command.add_flag("--quiet", arguments->report.quiet, "Print the findings and nothing else");
-    command.add_flag("--compile", arguments->compile, "Also give each source to the installed nvcc or C++ compiler");
-    command.add_flag("--fix", arguments->fix, "Make the safe repairs, and report what is left");
-    command.add_flag("--unsafe-fixes", arguments->unsafe_fixes,
+    command.add_flag("--statistics", arguments.report.statistics, "Print a count for each rule, not the findings");
+    command.add_flag("--quiet", arguments.report.quiet, "Print the findings and nothing else");
+    command.add_flag("--compile", arguments.compile, "Also give each source to the installed nvcc or C++ compiler");
+    command.add_flag("--fix", arguments.fix, "Make the safe repairs, and report what is left");
+    command.add_flag("--unsafe-fixes", arguments.unsafe_fixes,
                      "Also make repairs that may change what the build means");
-    command.add_flag("--diff", arguments->diff, "Print the repairs as a diff, and write nothing");
-    command.add_option("--baseline", "FILE", arguments->baseline, "Leave out the findings that this file accepts");
-    command.add_option("--write-baseline", "FILE", arguments->write_baseline,
+    command.add_flag("--diff", arguments.diff, "Print the repairs as a diff, and write nothing");
+    command.add_option("--baseline", "FILE", arguments.baseline, "Leave out the findings that this file accepts");
+    command.add_option("--write-baseline", "FILE", arguments.write_baseline,
                        "Accept the present findings, in this file");
     command
-        .add_option("--fail-on", "", arguments->fail_on, "The least severity that gives exit code 1 (default: warning)")
+        .add_option("--fail-on", "", arguments.fail_on, "The least severity that gives exit code 1 (default: warning)")
         .one_of({"warning", "error", "never"});
-    command.add_flag("--fail-on-unchecked", arguments->fail_on_unchecked,
+    command.add_flag("--fail-on-unchecked", arguments.fail_on_unchecked,
                      "Give exit code 1 if something could not be checked");
-    command.add_option("--jobs", "N", arguments->jobs, "How many threads to use (default: one for each core)");
-    command.run = [arguments] { return run(*arguments); };
+    command.add_option("--jobs", "N", arguments.jobs, "How many threads to use (default: one for each core)");
     return command;
 }
 

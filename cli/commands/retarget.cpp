@@ -50,15 +50,14 @@ ExitCode run(const MoveArguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<MoveArguments>();
     Command command{.name = "retarget",
                     .rank = 70,
                     .summary = "Move a project, solution or CMake tree to another CUDA toolkit",
                     .examples = {"cudagen retarget App.sln --toolkit native",
                                  "cudagen retarget . --toolkit 13.0 --arch 86,89 --diff"}};
-    arguments->declare(command);
-    command.add_option("--from", "X.Y", arguments->from, "Move only the projects that use this version");
-    command.run = [arguments] { return run(*arguments); };
+    MoveArguments& arguments = command.run_with(run);
+    arguments.declare(command);
+    command.add_option("--from", "X.Y", arguments.from, "Move only the projects that use this version");
     return command;
 }
 

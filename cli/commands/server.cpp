@@ -7,7 +7,7 @@ namespace cudagen::commands::server_command {
 namespace {
 
 struct Arguments {
-    ProjectArguments project;
+    ProjectChoices project;
     std::string gpus;
     bool uses_standard_streams = true;
 };
@@ -26,16 +26,15 @@ ExitCode run(const Arguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<Arguments>();
     Command command{.name = "server",
                     .rank = 90,
                     .summary = "Show faults and their fixes in an editor as you type (a language server)",
                     .examples = {"cudagen server", "cudagen server --toolkit native --arch native"}};
-    command.add_option("--arch,--gpu", "LIST", arguments->gpus, "The GPUs that the program has to run on");
-    arguments->project.declare(command);
-    command.add_flag("--stdio", arguments->uses_standard_streams,
+    Arguments& arguments = command.run_with(run);
+    command.add_option("--arch,--gpu", "LIST", arguments.gpus, "The GPUs that the program has to run on");
+    add_project_options(command, arguments.project);
+    command.add_flag("--stdio", arguments.uses_standard_streams,
                      "Talk over standard input and output, which it always does; some editors pass this");
-    command.run = [arguments] { return run(*arguments); };
     return command;
 }
 

@@ -1,5 +1,4 @@
 #include "workflows/show/show.h"
-
 #include "cli/project_arguments.h"
 #include "cli/terminal.h"
 #include "machine/installed_toolkits.h"
@@ -14,7 +13,7 @@ struct Arguments {
     std::string path = ".";
     std::string format = "text";
     std::string gpus;
-    ProjectArguments project;
+    ProjectChoices project;
 };
 
 Json compile_commands(const Workspace& workspace) {
@@ -52,21 +51,19 @@ ExitCode run(const Arguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<Arguments>();
     Command command{.name = "show",
                     .rank = 45,
                     .summary = "Show what the build will really do, and who set that",
                     .examples = {"cudagen show App.vcxproj --configuration \"Release|x64\"",
                                  "cudagen show . --toolkit 13.0 --format json",
                                  "cudagen show App.sln --format compile-commands > compile_commands.json"}};
-    command.add_option("PATH", "", arguments->path, "A project, a solution or a folder (default: this folder)");
-    arguments->project.declare(command);
-    command.add_option("--arch,--gpu", "LIST", arguments->gpus, "The GPUs that a setup.py would see");
+    Arguments& arguments = command.run_with(run);
+    command.add_option("PATH", "", arguments.path, "A project, a solution or a folder (default: this folder)");
+    add_project_options(command, arguments.project);
+    command.add_option("--arch,--gpu", "LIST", arguments.gpus, "The GPUs that a setup.py would see");
     command
-        .add_option("--format", "FORMAT", arguments->format,
-                    "compile-commands is a database for clangd (default: text)")
+        .add_option("--format", "FORMAT", arguments.format, "compile-commands is a database for clangd (default: text)")
         .one_of({"text", "json", "compile-commands"});
-    command.run = [arguments] { return run(*arguments); };
     return command;
 }
 

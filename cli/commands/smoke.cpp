@@ -1,5 +1,5 @@
 #include "workflows/smoke/smoke.h"
-#include "cli/optional_project.h"
+#include "cli/project_arguments.h"
 #include "cli/terminal.h"
 #include "support/error.h"
 #include "support/files/paths.h"
@@ -13,7 +13,7 @@ namespace {
 struct Arguments {
     std::string path;
     std::string gpus;
-    ProjectArguments project;
+    ProjectChoices project;
     smoke::Options options;
     std::optional<int> timeout;
     std::string format;
@@ -52,23 +52,22 @@ ExitCode run(const Arguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<Arguments>();
     Command command{.name = "smoke",
                     .rank = 30,
                     .summary = "Build a test with a project's settings, run it on the GPU and check every value",
                     .examples = {"cudagen smoke", "cudagen smoke MyProject", "cudagen smoke --arch 86 --build-only",
                                  "cudagen smoke MyProject --full"}};
-    command.add_option("PATH", "", arguments->path, "A project, solution or folder (default: test the machine alone)");
-    command.add_option("--arch,--gpu", "LIST", arguments->gpus, "Build for these, not for the project's or this GPU's");
-    arguments->project.declare(command);
-    command.add_option("--device", "N", arguments->options.device, "Test only this GPU (default: all)");
-    command.add_flag("--build-only", arguments->options.build_only, "Do not run the test; needs no GPU");
-    command.add_flag("--full", arguments->options.full,
+    Arguments& arguments = command.run_with(run);
+    command.add_option("PATH", "", arguments.path, "A project, solution or folder (default: test the machine alone)");
+    command.add_option("--arch,--gpu", "LIST", arguments.gpus, "Build for these, not for the project's or this GPU's");
+    add_project_options(command, arguments.project);
+    command.add_option("--device", "N", arguments.options.device, "Test only this GPU (default: all)");
+    command.add_flag("--build-only", arguments.options.build_only, "Do not run the test; needs no GPU");
+    command.add_flag("--full", arguments.options.full,
                      "Build the project with CMake or MSBuild, which runs its build scripts");
-    command.add_flag("--sanitize", arguments->options.sanitize, "Run the test under compute-sanitizer");
-    command.add_option("--timeout", "SECONDS", arguments->timeout, "Stop a build or a test that takes longer");
-    command.add_option("--format", "", arguments->format, "How to report (default: text)").one_of({"text", "json"});
-    command.run = [arguments] { return run(*arguments); };
+    command.add_flag("--sanitize", arguments.options.sanitize, "Run the test under compute-sanitizer");
+    command.add_option("--timeout", "SECONDS", arguments.timeout, "Stop a build or a test that takes longer");
+    command.add_option("--format", "", arguments.format, "How to report (default: text)").one_of({"text", "json"});
     return command;
 }
 

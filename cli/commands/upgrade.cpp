@@ -34,16 +34,15 @@ ExitCode run(const Arguments& arguments) {
 } // namespace
 
 Command command() {
-    const auto arguments = std::make_shared<Arguments>();
     Command command{
         .name = "upgrade",
         .rank = 5,
         .summary = "Make an old CUDA project build with a newer toolkit, sources included",
         .examples = {"cudagen upgrade . --toolkit native", "cudagen upgrade App.sln --toolkit 13.0 --arch 86 --diff"}};
-    arguments->declare(command);
-    command.add_flag("--no-compile", arguments->no_compile, "Make only the changes that need no compiler");
-    command.add_option("--format", "", arguments->format, "The form of the report").one_of({"text", "json"});
-    command.run = [arguments] { return run(*arguments); };
+    Arguments& arguments = command.run_with(run);
+    arguments.declare(command);
+    command.add_flag("--no-compile", arguments.no_compile, "Make only the changes that need no compiler");
+    command.add_option("--format", "", arguments.format, "The form of the report").one_of({"text", "json"});
     return command;
 }
 

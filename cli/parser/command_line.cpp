@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "support/text/version.h"
 
@@ -7,7 +8,14 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
+
 namespace cudagen {
+namespace commands {
+/// The build makes this from the names of the command files.
+std::vector<Command> registered();
+} // namespace commands
+
 namespace {
 
 constexpr std::string_view overview = R"(Examples:
@@ -25,49 +33,58 @@ public:
     }
 };
 
+void store(const Option& option, const std::vector<std::string>& values) {
+    const std::string& last = values.back();
+    if (const auto* list = std::get_if<std::vector<std::string>*>(&option.receiver)) **list = values;
+    if (const auto* text = std::get_if<std::string*>(&option.receiver)) {
+        **text = last;
+        if (values.front() != last)
+            print_trouble(option.names.substr(0, option.names.find(',')) +
+                          " was given more than once; only the last, '" + last + "', counts");
+    }
+    if (const auto* number = std::get_if<std::optional<int>*>(&option.receiver)) {
+        **number = parse_int(last);
+        if ((*number)->value_or(-1) < 0)
+            throw CLI::ValidationError(option.names, "'" + last + "' is not a whole number");
+    }
+    if (!option.choices.empty() && !has_item(option.choices, last))
+        throw CLI::ValidationError(option.names, "'" + last + "' is not " + join_in_words(option.choices, "or"));
+}
+
 void declare(CLI::App& app, const Option& option) {
-    if (option.flag != nullptr) {
-        app.add_flag_callback(option.names, [flag = option.flag] { *flag = true; }, option.help);
+    if (const auto* flag = std::get_if<bool*>(&option.receiver)) {
+        app.add_flag_callback(option.names, [is_set = *flag] { *is_set = true; }, option.help);
         return;
     }
-    const auto store = [&option](CLI::results_t values) {
-        if (values.empty()) values.push_back(option.implicit_value);
-        if (option.list != nullptr) *option.list = values;
-        if (option.text != nullptr) *option.text = values.back();
-        if (option.text != nullptr && values.front() != values.back())
-            print_trouble(option.names.substr(0, option.names.find(',')) +
-                          " was given more than once; only the last, '" + values.back() + "', counts");
-        if (option.number != nullptr) *option.number = parse_int(values.back());
-        if (option.number != nullptr && option.number->value_or(-1) < 0)
-            throw CLI::ValidationError(option.names, "'" + values.back() + "' is not a whole number");
-        if (!option.choices.empty() && std::ranges::find(option.choices, values.back()) == option.choices.end())
-            throw CLI::ValidationError(option.names,
-                                       "'" + values.back() + "' is not " + join_in_words(option.choices, "or"));
+    const CLI::callback_t receive = [&option](const CLI::results_t& values) {
+        store(option, values.empty() ? CLI::results_t{option.implicit_value} : values);
         return true;
     };
     const bool positional = !option.names.starts_with('-');
-    CLI::Option* declared =
-        app.add_option(option.names, CLI::callback_t(store), option.help)->required(option.required);
+    CLI::Option* declared = app.add_option(option.names, receive, option.help)->required(option.required);
     if (!positional)
         declared->option_text(option.choices.empty() ? option.value_name : join(option.choices, "|"))->take_all();
     if (!option.implicit_value.empty()) declared->expected(0, 1)->default_str(option.implicit_value);
-    if (positional && option.list != nullptr) declared->expected(1, -1)->allow_extra_args();
+    if (positional && std::holds_alternative<std::vector<std::string>*>(option.receiver))
+        declared->expected(1, -1)->allow_extra_args();
 }
 
 std::string usage_trouble(const CLI::App& app, const CLI::ParseError& error, const std::string& first_argument,
                           const std::vector<Command>& commands) {
     if (!app.get_subcommands().empty())
         return std::string(error.what()) + "\nSee 'cudagen " + app.get_subcommands().front()->get_name() + " --help'.";
-    std::vector<std::string> names;
-    names.reserve(commands.size());
-    for (const Command& command : commands)
-        names.push_back(command.name);
-    const auto meant = closest_word(first_argument, names);
+    const auto meant = closest_word(first_argument, transformed(commands, &Command::name));
     return "'" + first_argument + "' is not a command" + (meant ? "; did you mean '" + *meant + "'?" : "") +
            "\nSee 'cudagen --help'.";
 }
 
 } // namespace
+
+std::vector<Command> all_commands() {
+    auto list = commands::registered();
+    std::ranges::sort(list, {}, &Command::rank);
+    return list;
+}
 
 ExitCode run_command_line(std::vector<std::string> arguments) {
     const Version version = program_version();

@@ -2,6 +2,7 @@
 
 #include "linter/analysis/build/host_standard.h"
 #include "linter/analysis/source/edits.h"
+#include "support/collections.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"
 #include "toolkit/libraries.h"
@@ -43,10 +44,6 @@ Intent include_header(const SourceFile& file, int line, const std::string& heade
     return Intent::replace_text(file.span(offset, offset), fmt::format("#include <{}>\n", header));
 }
 
-bool has_entry(const List& list, std::string_view value) {
-    return std::ranges::any_of(list.entries, [&](const Entry& entry) { return entry.text == value; });
-}
-
 /// Also false where the change cannot reach the error, as an option of nvcc cannot for a .cpp file.
 bool is_needed(const Intent& intent, const RepairSite& site) {
     if (intent.subject == Intent::Subject::libraries)
@@ -58,7 +55,8 @@ bool is_needed(const Intent& intent, const RepairSite& site) {
         if (intent.subject == Intent::Subject::cuda_standard)
             return options.standard.value && options.standard.value < parse_int(intent.value);
         if (intent.value == "--extended-lambda") return options.extended_lambda.is(false);
-        return !has_entry(options.arguments, intent.value) && !has_entry(options.host_arguments, intent.value);
+        return !has_item(options.arguments.entries, intent.value, &Entry::text) &&
+               !has_item(options.host_arguments.entries, intent.value, &Entry::text);
     };
     return site.source != nullptr ? lacks_it(*site.source) : std::ranges::any_of(site.target.target->sources, lacks_it);
 }
@@ -75,9 +73,8 @@ std::vector<Intent> intents_for(const LogCause& cause, const RepairSite& site) {
         if (intent.subject == Intent::Subject::libraries) intent.at = site.target.target->libraries.origin;
         if (intent.subject == Intent::Subject::cuda_standard && site.source != nullptr) {
             intent.at = site.source->options->standard.origin;
-            std::ranges::move(
-                align_host_standard(*site.target.configuration, *site.target.target, *site.source, intent.value),
-                std::back_inserter(intents));
+            append_all(intents, align_host_standard(*site.target.configuration, *site.target.target, *site.source,
+                                                    intent.value));
         }
         intents.push_back(std::move(intent));
     }
@@ -90,7 +87,7 @@ std::vector<Intent> intents_for(const LogCause& cause, const RepairSite& site) {
 }
 
 bool is_unsafe_repair(const LogCause& cause) {
-    return std::ranges::count(cause.repair, Intent::Subject::cuda_standard, &Intent::subject) > 0;
+    return has_item(cause.repair, Intent::Subject::cuda_standard, &Intent::subject);
 }
 
 } // namespace cudagen

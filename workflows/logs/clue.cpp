@@ -2,7 +2,7 @@
 
 #include "support/text/strings.h"
 #include "toolkit/toolkit_path.h"
-#include "workflows/logs/parsing/commands.h"
+#include "workflows/logs/parsing/lines.h"
 #include "workflows/logs/parsing/spelling.h"
 
 #include <fmt/core.h>
@@ -12,10 +12,7 @@ namespace cudagen::logs {
 Clue::Clue(const ParsedLog& whole, const PatternSubject& subject, LogCause& cause)
     : diagnostic(cause.diagnostic), log(whole), subject_(subject), cause_(cause) {}
 
-std::string Clue::quoted(std::size_t index) const {
-    const auto parts = quoted_parts(diagnostic.message);
-    return index < parts.size() ? parts[index] : "";
-}
+std::string Clue::quoted() const { return first_quoted(diagnostic.message); }
 
 std::vector<std::string> Clue::arguments() const { return arguments_of(diagnostic.command ? *diagnostic.command : ""); }
 
@@ -45,13 +42,10 @@ bool Clue::tell(std::string message, std::string help) {
     return true;
 }
 
-void Clue::add_sentence(std::string_view sentence) {
-    if (!sentence.empty()) cause_.help.append(cause_.help.empty() ? "" : " ").append(sentence);
-}
-
 bool Clue::advise(std::string_view Remedies::* remedy, std::string_view value) {
     const std::string_view target = diagnostic.target.empty() ? "YOUR_TARGET" : std::string_view(diagnostic.target);
-    add_sentence(fmt::format(fmt::runtime(remedies().*remedy), value, target));
+    const std::string sentence = fmt::format(fmt::runtime(remedies().*remedy), value, target);
+    if (!sentence.empty()) cause_.help.append(cause_.help.empty() ? "" : " ").append(sentence);
     return true;
 }
 

@@ -14,8 +14,8 @@ public:
     Clue(const ParsedLog& whole, const PatternSubject& subject, LogCause& cause);
 
     [[nodiscard]] bool matches(std::string_view pattern) const { return subject_.matches(pattern); }
-    /// The text in the message's nth pair of quotation marks; empty if there is none.
-    [[nodiscard]] std::string quoted(std::size_t index = 0) const;
+    /// The text in the message's first pair of quotation marks; empty if there is none.
+    [[nodiscard]] std::string quoted() const;
     /// Empty if the log does not show the command.
     [[nodiscard]] std::vector<std::string> arguments() const;
     /// Null if the log does not name the toolkit, or the tables lack it.
@@ -44,7 +44,6 @@ public:
     const ParsedLog& log;
 
 private:
-    void add_sentence(std::string_view sentence);
     bool append(Intent::Subject subject, std::string_view value);
 
     const PatternSubject& subject_;

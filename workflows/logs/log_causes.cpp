@@ -85,12 +85,11 @@ class CauseList {
 public:
     void add(const Diagnostic& diagnostic, std::optional<LogCause> cause) {
         const bool is_symptom = cause && cause->signature->kind == SignatureKind::symptom;
-        const bool is_error = diagnostic.level == DiagnosticLevel::error && (!cause || rank_of(*cause) == 0);
+        const bool is_error = diagnostic.level == DiagnosticLevel::error && (!cause || cause->stops_the_build());
         if (cause && !is_symptom) {
-            const auto has_its_id = [&](const LogCause& other) { return other.signature->id == cause->signature->id; };
             const bool is_echo = (last_error_ != nullptr && may_follow_from(*last_error_, diagnostic)) ||
                                  follows_from_thrust(diagnostic);
-            if (!is_echo && std::ranges::none_of(causes_, has_its_id)) causes_.push_back(std::move(*cause));
+            if (!is_echo && !has_cause(cause->signature->id)) causes_.push_back(std::move(*cause));
         } else if (is_error && !has_error() && (unknown_ == nullptr || gives_way(*unknown_))) {
             if (unknown_ == nullptr || !gives_way(diagnostic)) unknown_ = &diagnostic;
             if (is_symptom) symptom_ = std::move(cause);
@@ -117,16 +116,17 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has_cause(std::string_view id) const {
+        return std::ranges::any_of(causes_, [&](const LogCause& cause) { return cause.signature->id == id; });
+    }
+
     /// In a C++ file, Thrust gives hundreds of errors of all kinds in its own headers and those that it includes.
     [[nodiscard]] bool follows_from_thrust(const Diagnostic& diagnostic) const {
-        const auto is_that = [](const LogCause& cause) { return cause.signature->id == "thrust-in-host-file"; };
-        return std::ranges::any_of(causes_, is_that) &&
+        return has_cause("thrust-in-host-file") &&
                logs::has_any(diagnostic.file, "/thrust/|/cub/|/cccl/|/cooperative_groups");
     }
 
-    [[nodiscard]] bool has_error() const {
-        return std::ranges::any_of(causes_, [](const LogCause& cause) { return rank_of(cause) == 0; });
-    }
+    [[nodiscard]] bool has_error() const { return std::ranges::any_of(causes_, &LogCause::stops_the_build); }
 
     std::vector<LogCause> causes_;
     std::optional<LogCause> symptom_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "workflows/fix/fixer.h"
 #include "workflows/lint/lint_job.h"
 #include "workflows/logs/log_causes.h"
 
@@ -20,10 +21,15 @@ LogInProject read_log_in_project(ParsedLog log, LintJob job, Session& session);
 /// The findings of the cause's first rule that has any; only those of the project that the log names, if it does.
 std::vector<Finding> findings_behind(const LogCause& cause, const std::vector<Finding>& all);
 
-/// How many elements two paths have in common at their ends. A log may come from another machine.
-std::size_t common_ending(std::string_view path, std::string_view other);
+/// What became of one cause.
+struct CauseRepair {
+    std::string_view id;
+    /// Why it was not repaired; empty if it was.
+    std::string obstacle;
+};
 
-/// The targets that a diagnostic is about, one for each configuration. Empty unless all have one name.
-std::vector<Dependency> targets_of(const Diagnostic& diagnostic, const Workspace& workspace);
+/// Repairs the causes of errors in the session: through the fix of the rule that finds one in the project, or else
+/// through the cause's own change.
+std::vector<CauseRepair> repair_causes(const LogInProject& log, const FixOptions& options, Session& session);
 
 } // namespace cudagen

@@ -1,6 +1,7 @@
 #include "workflows/logs/log_report.h"
 
 #include "linter/reports/json_report.h"
+#include "machine/descriptions.h"
 #include "support/files/paths.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"
@@ -114,10 +115,26 @@ Json log_report_json(const LogReading& reading, const std::vector<Finding>* find
     return Json::object()
         .set("version", 1)
         .set("message", summary_of(reading))
-        .set("toolkit", reading.build.toolkit ? Json(reading.build.toolkit->str()) : Json())
+        .set("toolkit", to_json(reading.build.toolkit))
         .set("causes",
              json_array(reading.causes, [&](const LogCause& cause) { return cause_json(cause, findings, folder); }))
         .set("unexplained", std::move(unexplained));
+}
+
+std::string signatures_text(const std::vector<const LogSignature*>& signatures, const TextStyle& style) {
+    std::string text;
+    for (const LogSignature* signature : signatures)
+        text +=
+            headline(fmt::format("cause[{}]:", signature->id), colour_of(Severity::note), signature->message, style) +
+            labelled(" help:", signature->help, style) + '\n';
+    return text + "'cudagen explain --log FILE' finds the cause in your own log.\n";
+}
+
+Json signatures_json(const std::vector<const LogSignature*>& signatures) {
+    const auto describe = [](const LogSignature* signature) {
+        return Json::object().set("id", signature->id).set("message", signature->message).set("help", signature->help);
+    };
+    return Json::object().set("version", 1).set("causes", json_array(signatures, describe));
 }
 
 } // namespace cudagen

@@ -10,4 +10,7 @@ namespace cudagen {
 std::string log_report_text(const LogReading& reading, const std::vector<Finding>* findings, const TextStyle& style);
 Json log_report_json(const LogReading& reading, const std::vector<Finding>* findings, std::string_view folder);
 
+std::string signatures_text(const std::vector<const LogSignature*>& signatures, const TextStyle& style);
+Json signatures_json(const std::vector<const LogSignature*>& signatures);
+
 } // namespace cudagen

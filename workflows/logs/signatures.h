@@ -35,4 +35,7 @@ struct LogSignature {
 /// A diagnostic belongs to the first signature that takes it.
 const std::vector<LogSignature>& log_signatures();
 
+/// The causes with this id, or those that can stand behind an error code such as LNK2019. Ignores case.
+std::vector<const LogSignature*> signatures_named(std::string_view id_or_code);
+
 } // namespace cudagen

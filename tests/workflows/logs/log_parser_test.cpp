@@ -1,6 +1,5 @@
 #include "support/text/strings.h"
 #include "workflows/logs/log_causes.h"
-#include "workflows/logs/look_up.h"
 
 #include <gtest/gtest.h>
 

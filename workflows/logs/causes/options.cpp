@@ -1,3 +1,4 @@
+#include "support/collections.h"
 #include "toolkit/nvcc_options.h"
 #include "workflows/logs/causes/families.h"
 
@@ -53,8 +54,8 @@ bool tell_host_option(Clue& clue, const std::string& option) {
     const std::string passed = for_linker ? "-Xlinker=" + option.substr(4) : "-Xcompiler=" + option;
     return clue.tell(
         fmt::format("nvcc got {}, which is an option of the host's {}.", option, for_linker ? "linker" : "compiler"),
-        !for_linker ? fmt::format(fmt::runtime(clue.remedies().host_option_for_nvcc), option, passed)
-                    : fmt::format("Write {} in its place.", passed));
+        for_linker ? fmt::format("Write {} in its place.", passed)
+                   : fmt::format(fmt::runtime(clue.remedies().host_option_for_nvcc), option, passed));
 }
 
 bool tell_unknown_option(Clue& clue) {
@@ -91,9 +92,8 @@ bool tell_stray_argument(Clue& clue) {
 
 bool tell_newest_standard(Clue& clue) {
     const int wanted = parse_int(leading_word(text_after(clue.quoted(), "++"))).value_or(0);
-    const auto& all = toolkits();
-    const auto first = std::ranges::find_if(all, [&](const Toolkit& one) { return one.max_standard >= wanted; });
-    if (wanted == 0 || first == all.end() || !clue.quoted().starts_with("c++"))
+    const Toolkit* first = first_where(toolkits(), [&](const Toolkit& one) { return one.max_standard >= wanted; });
+    if (wanted == 0 || first == nullptr || !clue.quoted().starts_with("c++"))
         return clue.tell(fmt::format("nvcc has no standard '{}'.", clue.quoted()), "Write one such as -std=c++17.");
     const int usable = clue.toolkit() != nullptr ? clue.toolkit()->max_standard : std::max(wanted - 3, 11);
     clue.tell(fmt::format("nvcc has C++{} only from CUDA {} on.", wanted, first->version.str()),

@@ -1,6 +1,6 @@
+#include "support/collections.h"
 #include "workflows/logs/causes/families.h"
 
-#include <algorithm>
 #include <array>
 
 namespace cudagen::logs {
@@ -80,9 +80,7 @@ constexpr auto other_packages = std::to_array<OtherPackage>({
 });
 
 const OtherPackage* package_with(std::string_view OtherPackage::* list, std::string_view name) {
-    const auto found =
-        std::ranges::find_if(other_packages, [&](const OtherPackage& one) { return starts_with_any(name, one.*list); });
-    return found != other_packages.end() ? &*found : nullptr;
+    return first_where(other_packages, [&](const OtherPackage& one) { return starts_with_any(name, one.*list); });
 }
 
 std::string how_to_install(const Clue& clue, const OtherPackage& package) {

@@ -1,3 +1,4 @@
+#include "support/collections.h"
 #include "toolkit/api.h"
 #include "toolkit/api_index.h"
 #include "workflows/logs/causes/families.h"
@@ -25,13 +26,14 @@ bool find_library_before_objects(Clue& clue) {
     const std::string option = "-l" + library_of_symbol(clue.diagnostic.name);
     const auto arguments = clue.arguments();
     if (option == "-l" || arguments.empty() || contains(arguments.front(), "nvcc")) return false;
+    const auto is_library = [&](const std::string& argument) {
+        return argument == option || argument == option + "_static";
+    };
     const auto decisive = std::find_if(arguments.rbegin(), arguments.rend(), [&](const std::string& argument) {
-        return equals_any(argument, option + "|" + option + "_static") ||
-               (!argument.starts_with('-') && has_any(last_element(argument), ".o|.a|.c"));
+        return is_library(argument) || (!argument.starts_with('-') && has_any(last_element(argument), ".o|.a|.c"));
     });
-    if (decisive == arguments.rend() || decisive->starts_with(option)) return false;
-    return std::ranges::any_of(arguments,
-                               [&](auto& one) { return equals_any(one, option + "|" + option + "_static"); }) &&
+    if (decisive == arguments.rend() || is_library(*decisive)) return false;
+    return std::ranges::any_of(arguments, is_library) &&
            clue.tell(fmt::format("{} stands before {} in the link command. The linker takes from a library only what "
                                  "the files before it need.",
                                  option, *decisive),
@@ -47,7 +49,7 @@ bool find_missing_library(Clue& clue) {
     const std::string library = library_of_symbol(clue.diagnostic.name);
     if (library.empty() || clue.matches("symbol lookup error|importerror|oserror")) return false;
     const auto arguments = clue.arguments();
-    if (library == "cudart" || std::ranges::find(arguments, "-l" + library) != arguments.end())
+    if (library == "cudart" || has_item(arguments, "-l" + library))
         return clue.tell(fmt::format("The {} library that is linked lacks {}. It is probably from another version "
                                      "than the headers.",
                                      library, clue.diagnostic.name),
@@ -85,11 +87,11 @@ constexpr auto system_libraries = std::to_array<SystemLibrary>({
 });
 
 bool find_system_library(Clue& clue) {
-    const auto library = std::ranges::find_if(
-        system_libraries, [&](const SystemLibrary& one) { return starts_with_any(clue.diagnostic.name, one.symbols); });
-    return library != system_libraries.end() &&
-           clue.tell(fmt::format("{} is in a library of the system that is not linked.", clue.diagnostic.name),
-                     std::string(library->remedy));
+    for (const SystemLibrary& library : system_libraries)
+        if (starts_with_any(clue.diagnostic.name, library.symbols))
+            return clue.tell(fmt::format("{} is in a library of the system that is not linked.", clue.diagnostic.name),
+                             std::string(library.remedy));
+    return false;
 }
 
 } // namespace

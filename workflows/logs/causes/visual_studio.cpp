@@ -1,5 +1,4 @@
 #include "workflows/logs/causes/families.h"
-#include "workflows/logs/parsing/build_facts.h"
 
 namespace cudagen::logs {
 namespace {

@@ -1,7 +1,6 @@
-#include "workflows/logs/parsing/commands.h"
-
 #include "model/commands/words.h"
 #include "support/text/strings.h"
+#include "workflows/logs/parsing/lines.h"
 #include "workflows/logs/parsing/spelling.h"
 
 #include <algorithm>

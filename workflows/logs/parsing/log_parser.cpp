@@ -1,8 +1,7 @@
+#include "support/collections.h"
 #include "support/text/strings.h"
+#include "toolkit/toolkits.h"
 #include "workflows/logs/diagnostic.h"
-#include "workflows/logs/parsing/build_facts.h"
-#include "workflows/logs/parsing/commands.h"
-#include "workflows/logs/parsing/line_forms.h"
 #include "workflows/logs/parsing/lines.h"
 #include "workflows/logs/parsing/spelling.h"
 
@@ -12,6 +11,31 @@
 
 namespace cudagen::logs {
 namespace {
+
+std::optional<Version> toolkit_in(std::string_view log) {
+    // A missing import names the toolkit that was wanted, not the one that is there.
+    if (contains(log, "msb4019")) return std::nullopt;
+    const auto version = version_after(log, "cuda compiler identification is nvidia |cuda compilation tools, release |"
+                                            "toolkit/cuda/v|/cuda-|/cuda/|buildcustomizations/cuda ");
+    const bool is_real =
+        version && (find_toolkit(*version) != nullptr || (*version > newest_toolkit().version && version->major < 20));
+    return is_real ? version : std::nullopt;
+}
+
+std::string_view build_system_in(std::string_view log) {
+    if (has_any(log, "building nvcc (device) object|_generated_|findcuda.cmake:")) return "FindCUDA";
+    if (has_any(log, "cmakefiles|cmake error|cmakelists.txt|compiler identification")) return "CMake";
+    if (has_any(log, "cpp_extension|setup.py|building wheel|-dtorch_|running build_ext")) return "PyTorch";
+    if (has_any(log, ".vcxproj|.vcproj|error msb|.targets(|.cu.obj|build started: project|1>link : |1>  "))
+        return "MSBuild";
+    return has_any(log, "make: |make[|makefile:") ? "Make" : "";
+}
+
+/// `log` is folded.
+BuildFacts build_facts_in(std::string_view log) {
+    return {toolkit_in(log), build_system_in(log),
+            has_any(log, "program files|.exe|.vcxproj|.obj|.dll|error lnk|error msb|c:/|d:/")};
+}
 
 std::size_t indent_of(std::string_view line) { return std::min(line.find_first_not_of(" \t"), line.size()); }
 
@@ -203,8 +227,7 @@ private:
 namespace cudagen {
 
 bool ParsedLog::mentions(std::string_view alternatives) const {
-    const auto known = mentioned_.find(alternatives);
-    if (known != mentioned_.end()) return known->second;
+    if (const bool* known = value_at(mentioned_, alternatives)) return *known;
     return mentioned_.emplace(alternatives, logs::has_any(folded, alternatives)).first->second;
 }
 

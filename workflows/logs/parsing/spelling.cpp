@@ -81,6 +81,11 @@ std::vector<std::string> quoted_parts(std::string_view text) {
     return parts;
 }
 
+std::string first_quoted(std::string_view text) {
+    const auto parts = quoted_parts(text);
+    return parts.empty() ? "" : parts.front();
+}
+
 bool has_any(std::string_view text, std::string_view alternatives) {
     return any_alternative(alternatives, [&](std::string_view one) { return contains(text, one); });
 }
@@ -105,6 +110,19 @@ bool equals_any(std::string_view text, std::string_view alternatives) {
 std::string_view text_after(std::string_view text, std::string_view lead) {
     const std::size_t at = text.find(lead);
     return at == std::string_view::npos ? std::string_view() : text.substr(at + lead.size());
+}
+
+std::optional<Version> version_after(std::string_view text, std::string_view leads) {
+    for (const std::string_view lead : split(leads, '|')) {
+        for (std::size_t at = text.find(lead); at != std::string_view::npos; at = text.find(lead, at + 1)) {
+            const std::string_view rest = text.substr(at + lead.size(), 16);
+            const auto numbers = split(rest.substr(0, rest.find_first_not_of("0123456789.")), '.');
+            const auto major = parse_int(numbers[0]);
+            const auto minor = numbers.size() > 1 ? parse_int(numbers[1]) : std::nullopt;
+            if (major && minor) return Version{*major, *minor};
+        }
+    }
+    return std::nullopt;
 }
 
 std::string_view leading_word(std::string_view text) {
