@@ -1,5 +1,6 @@
 #include "linter/finding.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -21,7 +22,7 @@ Finding& Finding::advise(std::string_view text) {
 }
 
 Finding& Finding::relate(const Span& span, std::string text) {
-    if (span && span != where && std::ranges::find(related, span, &RelatedPlace::where) == related.end())
+    if (span && span != where && !has_item(related, span, &RelatedPlace::where))
         related.push_back({span, std::move(text)});
     return *this;
 }
@@ -30,6 +31,19 @@ Finding& Finding::fix(Intent intent, FixSafety at_best) {
     safety = std::max({safety, rule->fix, at_best});
     intents.push_back(std::move(intent));
     return *this;
+}
+
+Finding& Finding::fix_by_setting(const Target& target, Intent::Subject setting, std::string value, const Origin& at,
+                                 const Source* source) {
+    return fix({Intent::Action::set, setting, std::move(value), {}, at, &target, source});
+}
+
+Finding& Finding::fix_by_adding(const Target& target, Intent::Subject list, std::string value, const Origin& at) {
+    return fix({Intent::Action::append, list, std::move(value), {}, at, &target});
+}
+
+Finding& Finding::fix_by_replacing(const Target& target, Intent::Subject list, const Entry& entry, std::string value) {
+    return fix({Intent::Action::replace, list, std::move(value), entry.text, entry.origin, &target});
 }
 
 } // namespace cudagen

@@ -2,6 +2,7 @@
 
 #include "linter/rule.h"
 #include "model/intent.h"
+#include "model/values.h"
 #include "support/text/version.h"
 
 #include <string>
@@ -47,6 +48,11 @@ struct Finding {
     Finding& relate(const Span& span, std::string text);
     /// Adds to the fix, which is as safe as the rule's unless `at_best` says less.
     Finding& fix(Intent intent, FixSafety at_best = FixSafety::safe);
+    /// The usual fixes for one target. `at` is where the present value came from; a null source means all.
+    Finding& fix_by_setting(const Target& target, Intent::Subject setting, std::string value, const Origin& at,
+                            const Source* source = nullptr);
+    Finding& fix_by_adding(const Target& target, Intent::Subject list, std::string value, const Origin& at = {});
+    Finding& fix_by_replacing(const Target& target, Intent::Subject list, const Entry& entry, std::string value);
 };
 
 } // namespace cudagen

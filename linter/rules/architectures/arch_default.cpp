@@ -23,10 +23,7 @@ void check(RuleContext& context) {
                     fmt::format("no GPU architecture is set, so it changes with the toolkit; {} builds {}",
                                 context.toolkit_name(), describe_architectures(architectures)))
             .advise(context.wording.set_architectures)
-            .fix({.subject = Intent::Subject::architectures,
-                  .value = first.code.architecture.str(),
-                  .at = first.origin,
-                  .target = &cuda.target});
+            .fix_by_setting(cuda.target, Intent::Subject::architectures, first.code.architecture.str(), first.origin);
     }
 }
 

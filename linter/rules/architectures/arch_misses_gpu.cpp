@@ -54,11 +54,7 @@ void report(RuleContext& context, const TargetSource& cuda, const WantedGpu& gpu
         return;
     }
     finding.advise(fmt::format("add architecture {}", wanted->str()))
-        .fix({.action = Intent::Action::append,
-              .subject = Intent::Subject::architectures,
-              .value = wanted->str(),
-              .at = architectures.origin,
-              .target = &cuda.target});
+        .fix_by_adding(cuda.target, Intent::Subject::architectures, wanted->str(), architectures.origin);
 }
 
 void check(RuleContext& context) {

@@ -28,11 +28,7 @@ void check(RuleContext& context) {
                                .advise("add " + ptx);
         // The fix of arch-unsupported would take such an entry out again, without end.
         if (context.toolkit() != nullptr && !context.toolkit()->supports(newest.compiled_as)) continue;
-        finding.fix({.action = Intent::Action::append,
-                     .subject = Intent::Subject::architectures,
-                     .value = ptx,
-                     .at = newest.origin,
-                     .target = &cuda.target});
+        finding.fix_by_adding(cuda.target, Intent::Subject::architectures, ptx, newest.origin);
     }
 }
 

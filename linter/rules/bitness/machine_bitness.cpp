@@ -31,15 +31,13 @@ void check_compiler(RuleContext& context, const TargetSource& cuda) {
     const bool is_unset = bits.origin.is_default();
     if (is_unset && !defaults_to_32 && context.configuration.toolkit.version > Version{4, 0}) return;
     const bool fails = !cuda.options.bits_overridden && cuda.options.makes_object() && (!is_unset || defaults_to_32);
-    Finding& finding = context
-                           .report(fails ? Severity::error : Severity::warning, bits.origin.span, "compiler",
-                                   fmt::format("CUDA files are {} {} bits in a {}-bit configuration",
-                                               is_unset ? "left at the default of" : "set to", *bits.value, platform))
-                           .advise(fmt::format("set the target machine to {} bits", platform))
-                           .fix({.subject = Intent::Subject::cuda_bits,
-                                 .value = std::to_string(platform),
-                                 .at = bits.origin,
-                                 .target = &cuda.target});
+    Finding& finding =
+        context
+            .report(fails ? Severity::error : Severity::warning, bits.origin.span, "compiler",
+                    fmt::format("CUDA files are {} {} bits in a {}-bit configuration",
+                                is_unset ? "left at the default of" : "set to", *bits.value, platform))
+            .advise(fmt::format("set the target machine to {} bits", platform))
+            .fix_by_setting(cuda.target, Intent::Subject::cuda_bits, std::to_string(platform), bits.origin);
     if (fails) finding.causes("nvcc will refuse it, or the link will fail with LNK1112");
     else if (context.configuration.toolkit.version == Version{4, 0})
         finding.causes("with the early build rules of CUDA 4.0, the link will fail with LNK1112");
@@ -56,10 +54,7 @@ void check_linker(RuleContext& context, const Target& target) {
             fmt::format("the linker is set to {} bits in a {}-bit configuration", *target.linker_bits.value, platform))
         .causes("the link will fail with LNK1112")
         .advise(platform == 64 ? "set TargetMachine to MachineX64" : "set TargetMachine to MachineX86")
-        .fix({.subject = Intent::Subject::linker_bits,
-              .value = std::to_string(platform),
-              .at = target.linker_bits.origin,
-              .target = &target});
+        .fix_by_setting(target, Intent::Subject::linker_bits, std::to_string(platform), target.linker_bits.origin);
 }
 
 int bits_of_folder(const Entry& folder) {
@@ -92,12 +87,8 @@ void check_library_folders(RuleContext& context, const Target& target) {
                             bits_of_folder(*first), platform))
         .causes("the link will fail with LNK4272 and LNK2019")
         .advise("use $(CudaToolkitLibDir), which follows the platform")
-        .fix({.action = Intent::Action::replace,
-              .subject = Intent::Subject::library_folders,
-              .value = toolkit_library_folder(context.configuration),
-              .old_value = first->text,
-              .at = first->origin,
-              .target = &target});
+        .fix_by_replacing(target, Intent::Subject::library_folders, *first,
+                          toolkit_library_folder(context.configuration));
 }
 
 void check(RuleContext& context) {

@@ -36,8 +36,7 @@ void check(RuleContext& context) {
         const bool is_argument = empty.origin.is_written() && empty.origin.span != empty.origin.statement;
         if (is_argument) finding.fix(Intent::correction(Intent::Subject::architectures, empty.origin, standard));
         else if (target != targets.end())
-            finding.fix(
-                {.subject = Intent::Subject::architectures, .value = standard, .at = empty.origin, .target = &*target});
+            finding.fix_by_setting(*target, Intent::Subject::architectures, standard, empty.origin);
         // CMake stops at the variable, and the targets only inherit its fault.
         if (empty.target.empty()) return;
     }

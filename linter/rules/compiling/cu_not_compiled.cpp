@@ -52,11 +52,7 @@ Finding& report(RuleContext& context, Severity severity, const Target& target, c
     Finding& finding = context.report(severity, source.origin.span, name, fmt::format("{} {}", name, fault));
     if (source.excluded) return finding.advise("build the file in this configuration too, or leave out the call");
     return finding.advise(context.wording.compile_with_nvcc)
-        .fix({.subject = Intent::Subject::compiler,
-              .value = "nvcc",
-              .at = source.origin,
-              .target = &target,
-              .source = &source});
+        .fix_by_setting(target, Intent::Subject::compiler, "nvcc", source.origin, &source);
 }
 
 void check_host_compiled(RuleContext& context, const Target& target, const Source& source) {
@@ -76,10 +72,7 @@ void report_language_off(RuleContext& context, const Target& target, const Sourc
                 fmt::format("{} is skipped, since the CUDA language is not enabled", name))
         .causes("the link will fail with undefined references, or CMake cannot determine the link language")
         .advise(context.wording.enable_cuda)
-        .fix({.action = Intent::Action::append,
-              .subject = Intent::Subject::cuda_support,
-              .value = context.configuration.toolkit.version.str(),
-              .target = &target});
+        .fix_by_adding(target, Intent::Subject::cuda_support, context.configuration.toolkit.version.str());
 }
 
 void check_target(RuleContext& context, const Target& target) {

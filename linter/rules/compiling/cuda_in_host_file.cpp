@@ -58,12 +58,7 @@ void check(RuleContext& context) {
                                .advise(is_lone ? "give the file the ending .cu, and compile it with nvcc"
                                                : fmt::format("have nvcc compile {}", paths::filename(source.path)))
                                .relate(is_lone ? Span{} : source.origin.span, "the file is listed");
-        if (!is_lone)
-            finding.fix({.subject = Intent::Subject::compiler,
-                         .value = "nvcc",
-                         .at = source.origin,
-                         .target = &target,
-                         .source = &source});
+        if (!is_lone) finding.fix_by_setting(target, Intent::Subject::compiler, "nvcc", source.origin, &source);
     }
 }
 

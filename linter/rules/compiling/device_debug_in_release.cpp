@@ -15,10 +15,7 @@ void check(RuleContext& context) {
                     "device debugging (-G) is on in an optimised configuration")
             .causes("kernels will be compiled without optimisation, and often run many times slower")
             .advise("turn it off here; -lineinfo is enough for a profiler")
-            .fix({.subject = Intent::Subject::device_debug,
-                  .value = "false",
-                  .at = debug.origin,
-                  .target = &cuda.target});
+            .fix_by_setting(cuda.target, Intent::Subject::device_debug, "false", debug.origin);
     }
 }
 

@@ -32,11 +32,7 @@ void check(RuleContext& context) {
                                 paths::filename(source.path)))
             .causes("nvcc will stop with \"annotation on lambda requires --extended-lambda\"")
             .advise(fmt::format("pass {} to nvcc", flag))
-            .fix({.action = Intent::Action::append,
-                  .subject = Intent::Subject::nvcc_arguments,
-                  .value = flag,
-                  .at = options.arguments.origin,
-                  .target = &target});
+            .fix_by_adding(target, Intent::Subject::nvcc_arguments, flag, options.arguments.origin);
     }
 }
 

@@ -35,11 +35,7 @@ void check(RuleContext& context) {
                                 : "pass /Zc:preprocessor to the C++ compiler")
                 .relate(header->where, "it is included");
         if (is_cuda)
-            finding.fix({.action = Intent::Action::append,
-                         .subject = Intent::Subject::host_arguments,
-                         .value = "/Zc:preprocessor",
-                         .at = arguments,
-                         .target = &compiled.target});
+            finding.fix_by_adding(compiled.target, Intent::Subject::host_arguments, "/Zc:preprocessor", arguments);
     }
 }
 

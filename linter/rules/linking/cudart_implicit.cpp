@@ -27,11 +27,7 @@ void check(RuleContext& context) {
                     "no CUDA runtime is named, so NVIDIA's .props supplies cudart.lib")
             .causes("the program will need the runtime's DLL, although CudaRuntime says Static")
             .advise("add cudart_static.lib to the linker's AdditionalDependencies")
-            .fix({.action = Intent::Action::append,
-                  .subject = Intent::Subject::libraries,
-                  .value = "cudart_static",
-                  .at = target.libraries.origin,
-                  .target = &target});
+            .fix_by_adding(target, Intent::Subject::libraries, "cudart_static", target.libraries.origin);
     }
 }
 

@@ -50,11 +50,8 @@ void check(RuleContext& context) {
                 .advise(context.configuration.torch ? "rename one of them"
                                                     : "give one of them its own CompileOut, or rename it")
                 .relate(first.origin.span, other + " is listed")
-                .fix({.subject = Intent::Subject::object_file,
-                      .value = std::string(paths::filename(own_object)),
-                      .at = renamed.object_file.origin,
-                      .target = &target,
-                      .source = &renamed});
+                .fix_by_setting(target, Intent::Subject::object_file, std::string(paths::filename(own_object)),
+                                renamed.object_file.origin, &renamed);
         }
     }
 }

@@ -72,21 +72,11 @@ void offer_fix(Finding& finding, const LinkedLibrary& library, const Absence& ab
                                       : fmt::format("link {} instead", join_in_words(successors)));
     const Entry& entry = *library.entry;
     if (std::ranges::none_of(target.libraries.entries, [&](const Entry& own) { return &own == &entry; })) return;
-    Intent intent{.action = Intent::Action::remove,
-                  .subject = Intent::Subject::libraries,
-                  .old_value = entry.text,
-                  .at = entry.origin,
-                  .target = &target};
-    if (successors.empty()) finding.fix(intent);
-    intent.action = Intent::Action::replace;
-    for (const std::string& successor : successors) {
-        intent.value = successor;
-        finding.fix(intent);
-        intent = {.action = Intent::Action::append,
-                  .subject = Intent::Subject::libraries,
-                  .at = entry.origin,
-                  .target = &target};
-    }
+    if (successors.empty())
+        finding.fix({Intent::Action::remove, Intent::Subject::libraries, "", entry.text, entry.origin, &target});
+    else finding.fix_by_replacing(target, Intent::Subject::libraries, entry, successors.front());
+    for (std::size_t i = 1; i < successors.size(); ++i)
+        finding.fix_by_adding(target, Intent::Subject::libraries, successors[i], entry.origin);
 }
 
 void check(RuleContext& context) {

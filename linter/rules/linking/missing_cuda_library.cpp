@@ -99,11 +99,8 @@ void report(RuleContext& context, const Target& target, const LinkInputs& inputs
     for (const MissingLibrary& part : missing) {
         finding.relate(part.call->where, part.call->name->text + " is called");
         if (!has_static_parts)
-            finding.fix({.action = Intent::Action::append,
-                         .subject = Intent::Subject::libraries,
-                         .value = std::string(part.library),
-                         .at = target.libraries.origin,
-                         .target = &target});
+            finding.fix_by_adding(target, Intent::Subject::libraries, std::string(part.library),
+                                  target.libraries.origin);
     }
 }
 

@@ -83,19 +83,12 @@ void report(RuleContext& context, const Target& target, const LinkInputs& inputs
                                                        : "the link will fail with undefined references")
             .advise(context.wording.link_runtime, context.wording.library(runtime))
             .relate(user.is_cuda() ? Span{} : runtime_call_in(user), "the runtime is called")
-            .fix({.action = Intent::Action::append,
-                  .subject = Intent::Subject::libraries,
-                  .value = runtime,
-                  .at = target.libraries.origin,
-                  .target = &target});
+            .fix_by_adding(target, Intent::Subject::libraries, runtime, target.libraries.origin);
     const List& folders = target.library_folders;
     if (!context.conventions.libraries_bring_folders && !folders.is_open() &&
         std::ranges::none_of(folders.entries, is_toolkit_folder))
-        finding.fix({.action = Intent::Action::append,
-                     .subject = Intent::Subject::library_folders,
-                     .value = toolkit_library_folder(context.configuration),
-                     .at = folders.origin,
-                     .target = &target});
+        finding.fix_by_adding(target, Intent::Subject::library_folders, toolkit_library_folder(context.configuration),
+                              folders.origin);
 }
 
 void check(RuleContext& context) {

@@ -54,11 +54,7 @@ void check_device_runtime(RuleContext& context, const Target& target) {
                                                        : "the link will fail with undefined references")
             .advise(context.wording.link_device_runtime)
             .relate(launch, "the launch is")
-            .fix({.action = Intent::Action::append,
-                  .subject = Intent::Subject::libraries,
-                  .value = "cudadevrt",
-                  .at = target.libraries.origin,
-                  .target = &target});
+            .fix_by_adding(target, Intent::Subject::libraries, "cudadevrt", target.libraries.origin);
         return;
     }
 }

@@ -73,11 +73,7 @@ void check_template_folder(RuleContext& context) {
             .causes(missing_header_message(context))
             .advise(context.wording.add_template_folder)
             .relate(header->where, "it is included")
-            .fix({.action = Intent::Action::append,
-                  .subject = Intent::Subject::include_folders,
-                  .value = toolkit_root() + "/include/cccl",
-                  .at = folders.origin,
-                  .target = &target});
+            .fix_by_adding(target, Intent::Subject::include_folders, toolkit_root() + "/include/cccl", folders.origin);
     }
 }
 
@@ -107,11 +103,7 @@ void check_toolkit_folder(RuleContext& context) {
             .causes(missing_header_message(context))
             .advise(context.wording.add_include_folder)
             .relate(header->where, "it is included")
-            .fix({.action = Intent::Action::append,
-                  .subject = Intent::Subject::include_folders,
-                  .value = toolkit_root() + "/include",
-                  .at = folders.origin,
-                  .target = &target});
+            .fix_by_adding(target, Intent::Subject::include_folders, toolkit_root() + "/include", folders.origin);
     }
 }
 

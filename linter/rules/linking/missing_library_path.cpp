@@ -52,11 +52,8 @@ void check(RuleContext& context) {
             .causes(windows ? "the link will fail with LNK1104 or LNK1181"
                             : "the link will fail with \"cannot find -l" + library->name + '"')
             .advise(context.wording.add_library_folder)
-            .fix({.action = Intent::Action::append,
-                  .subject = Intent::Subject::library_folders,
-                  .value = toolkit_library_folder(context.configuration),
-                  .at = folders.origin,
-                  .target = &target});
+            .fix_by_adding(target, Intent::Subject::library_folders, toolkit_library_folder(context.configuration),
+                           folders.origin);
     }
 }
 

@@ -29,15 +29,10 @@ void report(RuleContext& context, const Target& shared, const Dependency& member
                            .causes("the link will very likely fail with \"recompile with -fPIC\"")
                            .advise(context.wording.make_position_independent, library.name);
     if (library.position_independent.is(false))
-        finding.fix({.subject = Intent::Subject::position_independent,
-                     .value = "true",
-                     .at = library.position_independent.origin,
-                     .target = &library});
+        finding.fix_by_setting(library, Intent::Subject::position_independent, "true",
+                               library.position_independent.origin);
     if (context.conventions.nvcc_ignores_position_independence)
-        finding.fix({.action = Intent::Action::append,
-                     .subject = Intent::Subject::host_arguments,
-                     .value = "-fPIC",
-                     .target = &library});
+        finding.fix_by_adding(library, Intent::Subject::host_arguments, "-fPIC");
 }
 
 void check(RuleContext& context) {

@@ -63,13 +63,7 @@ void check_source(RuleContext& context, const TargetSource& cuda) {
             .causes("ptxas will stop with \"not supported on .target\"")
             .advise("write " + pair + " in its place")
             .relate(instruction, "the instruction is");
-    if (arch->first == arch->last)
-        finding.fix({.action = Intent::Action::replace,
-                     .subject = Intent::Subject::nvcc_arguments,
-                     .value = pair,
-                     .old_value = flag.text,
-                     .at = flag.origin,
-                     .target = &cuda.target});
+    if (arch->first == arch->last) finding.fix_by_replacing(cuda.target, Intent::Subject::nvcc_arguments, flag, pair);
 }
 
 void check(RuleContext& context) {

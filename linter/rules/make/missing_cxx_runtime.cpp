@@ -47,11 +47,7 @@ void check(RuleContext& context) {
                                 target.name, paths::filename(cuda->path)))
             .causes("the link will fail with \"undefined reference to __cxa_guard_acquire\"")
             .advise("add -lstdc++ after the objects, or link with g++")
-            .fix({.action = Intent::Action::append,
-                  .subject = Intent::Subject::libraries,
-                  .value = "stdc++",
-                  .at = target.libraries.origin,
-                  .target = &target});
+            .fix_by_adding(target, Intent::Subject::libraries, "stdc++", target.libraries.origin);
     }
 }
 

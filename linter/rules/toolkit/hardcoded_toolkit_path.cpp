@@ -22,12 +22,7 @@ void check(RuleContext& context) {
         // The rest as it was written, since letter case matters on Linux.
         const std::string path = paths::normalize(entry.text);
         const std::string rest = path.substr(path.size() - std::min(path.size(), written.path.rest.size()));
-        finding.fix({.action = Intent::Action::replace,
-                     .subject = written.list,
-                     .value = paths::resolve(toolkit_root(), rest),
-                     .old_value = entry.text,
-                     .at = entry.origin,
-                     .target = written.target});
+        finding.fix_by_replacing(*written.target, written.list, entry, paths::resolve(toolkit_root(), rest));
     }
 }
 
