@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <unordered_set>
 
 namespace cudagen {
@@ -29,24 +28,26 @@ Severity RuleContext::toolkit_error() const {
     return configuration.toolkit.is_assumed() ? Severity::warning : Severity::error;
 }
 
+SolutionCoverage RuleContext::solution_coverage() const {
+    SolutionCoverage coverage = SolutionCoverage::no_solution;
+    for (const Solution& solution : workspace.solutions)
+        for (const SolutionConfiguration& choice : solution.configurations)
+            for (const SolutionMapping& mapping : choice.mappings) {
+                if (mapping.builds && mapping.configuration == &configuration) return SolutionCoverage::built;
+                if (mapping.project == &project) coverage = SolutionCoverage::left_out;
+            }
+    return coverage;
+}
+
 Finding& RuleContext::report(Severity severity, const Span& where, std::string subject, std::string message) {
-    Finding& finding = findings_.emplace_back();
-    finding.rule = rule_;
-    finding.severity = severity;
-    finding.where = where ? where : configuration.origin.span;
-    finding.subject = std::move(subject);
-    finding.message = std::move(message);
-    finding.projects = {project.path};
+    Finding& finding = WorkspaceContext{workspace, *rule_, findings_}.report(
+        severity, project.path, where ? where : configuration.origin.span, std::move(subject), std::move(message));
     if (!configuration.name.empty()) finding.configurations = {configuration.name};
     return finding;
 }
 
 void RuleContext::unchecked(std::string_view what, const std::string& cause) {
     add_unique(unchecked_, fmt::format("{} depend on {}", what, project.build_system->cause_with_remedy(cause)));
-}
-
-void RuleContext::run(const Rule& rule) {
-    run(rule, [&] { rule.check(*this); });
 }
 
 void RuleContext::run(const Rule& rule, const std::function<void()>& check) {

@@ -24,6 +24,13 @@ struct TargetSource {
     const CompileOptions& options;
 };
 
+enum class SolutionCoverage {
+    built,
+    /// A solution holds the project, and none builds this configuration, which may well be dead.
+    left_out,
+    no_solution,
+};
+
 /// What a rule sees of one configuration, and where it reports.
 class RuleContext {
 public:
@@ -48,15 +55,14 @@ public:
     /// For a fault that depends on the toolkit's version: an error, or a warning if the toolkit is only assumed.
     /// The message must then name the affected versions.
     [[nodiscard]] Severity toolkit_error() const;
+    [[nodiscard]] SolutionCoverage solution_coverage() const;
 
     /// A null span falls back to the configuration. The reference stays valid.
     Finding& report(Severity severity, const Span& where, std::string subject, std::string message);
     /// Records that `what` ("the libraries") could not be checked, given an open list's cause.
     void unchecked(std::string_view what, const std::string& cause);
 
-    /// Runs a rule and adds to findings() and unchecked_reasons().
-    void run(const Rule& rule);
-    /// The same for a check that reports under the rule's name.
+    /// Runs a check that reports under the rule's name, and adds to findings() and unchecked_reasons().
     void run(const Rule& rule, const std::function<void()>& check);
     std::deque<Finding>& findings() { return findings_; }
     [[nodiscard]] const std::vector<std::string>& unchecked_reasons() const { return unchecked_; }

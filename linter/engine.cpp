@@ -2,6 +2,7 @@
 
 #include "linter/settings/suppressions.h"
 #include "support/cancelled.h"
+#include "support/collections.h"
 #include "support/system/parallel.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"
@@ -61,7 +62,7 @@ void add_jobs(const Project& project, std::span<const Rule* const> rules, std::v
 void run_job(Job& job, const Workspace& workspace, const LintOptions& options) {
     RuleContext context(workspace, *job.project, *job.configuration, options);
     for (const Rule* rule : job.rules)
-        if (rule->check != nullptr) context.run(*rule);
+        if (rule->check != nullptr) context.run(*rule, [&] { rule->check(context); });
     job.findings = merged(context.findings());
     job.unchecked = context.unchecked_reasons();
 }
@@ -90,11 +91,7 @@ void gather(std::span<Job> jobs, LintResult& result, std::deque<Finding>& findin
 
 } // namespace
 
-std::vector<const Rule*> default_rules() {
-    std::vector<const Rule*> chosen;
-    std::ranges::copy_if(all_rules(), std::back_inserter(chosen), &Rule::on_by_default);
-    return chosen;
-}
+std::vector<const Rule*> default_rules() { return filtered(all_rules(), &Rule::on_by_default); }
 
 void merge_finding(Finding& kept, Finding& other) {
     if (other.severity > kept.severity) {

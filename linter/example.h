@@ -21,6 +21,8 @@ struct Example {
         std::string name;
         std::map<std::string, std::string> settings;
         std::string text;
+
+        bool operator==(const File&) const = default;
     };
 
     /// The lines before the first file, each `key: value`.

@@ -1,12 +1,12 @@
 #include "linter/rule_pages.h"
 
 #include "linter/example.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 namespace cudagen {
@@ -66,12 +66,9 @@ std::string render_example(std::string_view title, const Example& example, const
     if (const auto arguments = example.headers.find("args"); arguments != example.headers.end())
         heading += fmt::format(", with `{}`", arguments->second);
     std::string page = style == PageStyle::markdown ? fmt::format("**{}**\n\n", heading) : '\n' + heading + '\n';
-    for (const Example::File& file : example.files) {
-        const bool repeated = std::ranges::any_of(shown.files, [&](const Example::File& earlier) {
-            return earlier.name == file.name && earlier.text == file.text && earlier.settings == file.settings;
-        });
-        if (!repeated && (!trim(file.text).empty() || !file.settings.empty())) page += render_file(file, style);
-    }
+    for (const Example::File& file : example.files)
+        if (!has_item(shown.files, file) && (!trim(file.text).empty() || !file.settings.empty()))
+            page += render_file(file, style);
     return page;
 }
 

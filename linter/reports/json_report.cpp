@@ -1,6 +1,7 @@
 #include "linter/reports/json_report.h"
 
 #include "linter/fingerprint.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/source_file.h"
 
@@ -9,12 +10,12 @@
 namespace cudagen {
 namespace {
 
-void set_place(Json& object, const Span& where, std::string_view folder) {
+Json& set_place(Json& object, const Span& where, std::string_view folder) {
     const Position begin = where.file->position(where.begin);
     const Position end = where.file->position(where.end);
     object.set("file", paths::relative(where.file->path(), folder));
     object.set("line", begin.line).set("column", begin.column);
-    object.set("end_line", end.line).set("end_column", end.column);
+    return object.set("end_line", end.line).set("end_column", end.column);
 }
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
@@ -25,15 +26,12 @@ Json fix_json(const Finding& finding) {
 }
 
 Json finding_json(const Finding& finding, const std::string& fingerprint, std::string_view folder) {
-    Json projects = Json::array();
-    for (const std::string& project : finding.projects)
-        projects.push(paths::relative(project, folder));
+    Json projects =
+        transformed(finding.projects, [&](const std::string& path) { return paths::relative(path, folder); });
     Json related = Json::array();
     for (const RelatedPlace& place : finding.related) {
         Json item = Json::object();
-        set_place(item, place.where, folder);
-        item.set("message", place.message);
-        related.push(std::move(item));
+        related.push(set_place(item, place.where, folder).set("message", place.message));
     }
     Json object = Json::object();
     object.set("rule", finding.rule->name).set("code", finding.rule->code);
@@ -42,20 +40,13 @@ Json finding_json(const Finding& finding, const std::string& fingerprint, std::s
     object.set("project", projects.items().empty() ? Json() : projects.items().front());
     object.set("projects", std::move(projects)).set("related", std::move(related)).set("fingerprint", fingerprint);
     object.set("configurations", finding.configurations);
-    if (!finding.toolkits.empty()) object.set("toolkits", versions_json(finding.toolkits));
+    if (!finding.toolkits.empty()) object.set("toolkits", transformed(finding.toolkits, &Version::str));
     object.set("consequence", text_or_null(finding.consequence)).set("help", text_or_null(finding.help));
     object.set("fix", fix_json(finding));
     return object;
 }
 
 } // namespace
-
-Json versions_json(const std::vector<Version>& versions) {
-    Json array = Json::array();
-    for (const Version version : versions)
-        array.push(version.str());
-    return array;
-}
 
 Json findings_json(const std::vector<Finding>& findings, std::string_view folder) {
     const std::vector<std::string> fingerprints = unique_fingerprints(findings, folder);
@@ -78,7 +69,7 @@ Json json_report(const LintResult& result, std::string_view folder) {
     summary.set("errors", count(Severity::error)).set("warnings", count(Severity::warning));
     summary.set("notes", count(Severity::note));
     summary.set("sources", Json::object().set("found", result.sources.found).set("checked", result.sources.checked));
-    if (!result.toolkits.empty()) summary.set("toolkits", versions_json(result.toolkits));
+    if (!result.toolkits.empty()) summary.set("toolkits", transformed(result.toolkits, &Version::str));
 
     Json report = Json::object();
     report.set("version", 1).set("findings", findings_json(result.findings, folder));

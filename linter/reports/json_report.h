@@ -6,9 +6,6 @@
 /// Reports for programs. Paths are given as seen from `folder`.
 namespace cudagen {
 
-/// As strings, such as "12.4".
-Json versions_json(const std::vector<Version>& versions);
-
 /// The `findings` array of `lint`, `smoke` and `doctor`.
 Json findings_json(const std::vector<Finding>& findings, std::string_view folder);
 

@@ -1,6 +1,7 @@
 #include "linter/fingerprint.h"
 #include "linter/reports/json_report.h"
 #include "linter/reports/line_reports.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"
@@ -31,11 +32,7 @@ Json sarif_message(std::string_view text) {
     return Json::object().set("text", literal);
 }
 
-Json array_of(Json item) {
-    Json array = Json::array();
-    array.push(std::move(item));
-    return array;
-}
+Json array_of(Json item) { return std::move(Json::array().push(std::move(item))); }
 
 Json file_location(const std::string& path, std::string_view folder) {
     return Json::object().set("artifactLocation", Json::object().set("uri", uri_of(paths::relative(path, folder))));
@@ -77,7 +74,7 @@ Json sarif_result(const Finding& finding, const std::string& fingerprint, std::s
     object.set("relatedLocations", std::move(related));
     object.set("partialFingerprints", Json::object().set("cudagen/v1", fingerprint));
     Json properties = Json::object().set("configurations", finding.configurations);
-    if (!finding.toolkits.empty()) properties.set("toolkits", versions_json(finding.toolkits));
+    if (!finding.toolkits.empty()) properties.set("toolkits", transformed(finding.toolkits, &Version::str));
     object.set("properties", std::move(properties));
     return object;
 }

@@ -1,6 +1,7 @@
 #include "linter/reports/summary.h"
 
 #include "model/source_kind.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/toolkits.h"
 
@@ -28,8 +29,7 @@ std::string fixes_text(const std::vector<Finding>& findings) {
 }
 
 std::string upgrade_hint(const std::vector<Finding>& findings) {
-    const auto is_outdated = [](const Finding& finding) { return finding.rule->name == "removed-api"; };
-    if (std::ranges::none_of(findings, is_outdated)) return {};
+    if (!has_item(findings, find_rule("removed-api"), &Finding::rule)) return {};
     return "'cudagen upgrade PATH --toolkit native' moves a project to the installed toolkit, and compiles it.\n";
 }
 

@@ -1,6 +1,7 @@
 #include "linter/reports/text_report.h"
 
 #include "linter/reports/summary.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"
@@ -89,10 +90,9 @@ std::string entry_text(const Finding& finding, const std::vector<const Finding*>
     std::string text = fmt::format("{} {} {}\n", painted(printable(place_of(finding, style.folder)) + ':', bold, style),
                                    painted(kind, colour_of(finding.severity), style), printable(finding.message));
     text += excerpt(finding, style);
-    std::vector<std::string> lines;
-    lines.reserve(others.size());
-    for (const Finding* other : others)
-        lines.push_back(std::to_string(other->where.file->position(other->where.begin).line));
+    const auto lines = transformed(others, [](const Finding* other) {
+        return std::to_string(other->where.file->position(other->where.begin).line);
+    });
     if (const bool one = lines.size() == 1; !lines.empty())
         text += labelled(" also:",
                          fmt::format("{} more {} in this file, at {} {}", lines.size(), one ? "launch" : "launches",

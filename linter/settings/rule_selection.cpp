@@ -1,5 +1,6 @@
 #include "linter/settings/rule_selection.h"
 
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/text/strings.h"
 
@@ -22,12 +23,10 @@ Error unknown_rule(std::string_view word) {
 } // namespace
 
 std::vector<const Rule*> rules_named(std::string_view word) {
-    std::vector<const Rule*> rules;
-    for (const Rule* rule : all_rules())
-        if (is_one_of_ignoring_case(word, {rule->name, rule->family(), "all"}) ||
-            (istarts_with(word, "CG") && istarts_with(rule->code, word)))
-            rules.push_back(rule);
-    return rules;
+    return filtered(all_rules(), [&](const Rule* rule) {
+        return is_one_of_ignoring_case(word, {rule->name, rule->family(), "all"}) ||
+               (istarts_with(word, "CG") && istarts_with(rule->code, word));
+    });
 }
 
 std::vector<const Rule*> parse_rule_list(std::string_view list) {
@@ -35,7 +34,7 @@ std::vector<const Rule*> parse_rule_list(std::string_view list) {
     for (const std::string_view word : split_words(list, ", ")) {
         const auto named = rules_named(word);
         if (named.empty()) throw unknown_rule(word);
-        rules.insert(rules.end(), named.begin(), named.end());
+        append_all(rules, named);
     }
     return rules;
 }

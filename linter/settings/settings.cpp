@@ -2,6 +2,7 @@
 
 #include "linter/settings/rule_selection.h"
 #include "linter/settings/toolkit_list.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -13,6 +14,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 namespace cudagen {
 namespace {
@@ -58,7 +60,7 @@ public:
 private:
     struct Key {
         std::string_view name;
-        void (*read)(SettingsReader& reader, const toml::node& value);
+        std::function<void()> read;
     };
 
     /// toml++ recurses once for each part of a dotted key, with no limit of its own.
@@ -101,10 +103,7 @@ private:
 
     [[nodiscard]] std::vector<std::string> texts(const toml::node& value) const {
         if (!value.is_array()) return {text(value)};
-        std::vector<std::string> items;
-        for (const toml::node& item : *value.as_array())
-            items.push_back(text(item));
-        return items;
+        return transformed(*value.as_array(), [&](const toml::node& item) { return text(item); });
     }
 
     [[nodiscard]] std::vector<const Rule*> rules(const toml::node& value) const {
@@ -114,10 +113,6 @@ private:
     static const toml::table& table_of(const toml::node& value) {
         if (!value.is_table()) throw Error("expected a table");
         return *value.as_table();
-    }
-
-    [[nodiscard]] std::string path_of(std::string_view written) const {
-        return paths::resolve(paths::parent(file_.path()), written);
     }
 
     void read_version(const toml::node& value) const {
@@ -185,43 +180,39 @@ private:
     }
 
     void read_entry(const toml::key& key, const toml::node& value) {
-        using Reader = SettingsReader&;
-        using Node = const toml::node&;
-        static constexpr std::array keys{
-            Key{"version", [](Reader r, Node n) { r.read_version(n); }},
-            Key{"required-version", [](Reader r, Node n) { r.read_required_version(n); }},
-            Key{"toolkit", [](Reader r, Node n) { r.read_toolkit(n); }},
-            Key{"torch", [](Reader r, Node n) { r.read_torch(n); }},
-            Key{"gpus", [](Reader r, Node n) { r.read_gpus(n); }},
-            Key{"arch", [](Reader r, Node n) { r.read_gpus(n); }},
-            Key{"configuration", [](Reader r, Node n) { r.settings_.configuration = r.text(n); }},
-            Key{"preset", [](Reader r, Node n) { r.settings_.preset = r.text(n); }},
-            Key{"exclude", [](Reader r, Node n) { r.read_excludes(n); }},
-            Key{"definitions", [](Reader r, Node n) { r.read_definitions(n); }},
-            Key{"select", [](Reader r, Node n) { r.settings_.select = r.rules(n); }},
-            Key{"extend-select", [](Reader r, Node n) { r.settings_.extend_select = r.rules(n); }},
-            Key{"ignore", [](Reader r, Node n) { r.settings_.ignore = r.rules(n); }},
-            Key{"severities", [](Reader r, Node n) { r.read_severities(n); }},
-            Key{"fail-on", [](Reader r, Node n) { r.read_fail_on(n); }},
-            Key{"fail-on-unchecked", [](Reader r, Node n) { r.settings_.fail_on_unchecked = flag(n); }},
-            Key{"nested", [](Reader r, Node n) { r.settings_.nested = flag(n); }},
-            Key{"baseline", [](Reader r, Node n) { r.settings_.baseline = r.path_of(r.text(n)); }},
+        const std::array keys{
+            Key{"version", [&] { read_version(value); }},
+            Key{"required-version", [&] { read_required_version(value); }},
+            Key{"toolkit", [&] { read_toolkit(value); }},
+            Key{"torch", [&] { read_torch(value); }},
+            Key{"gpus", [&] { read_gpus(value); }},
+            Key{"arch", [&] { read_gpus(value); }},
+            Key{"configuration", [&] { settings_.configuration = text(value); }},
+            Key{"preset", [&] { settings_.preset = text(value); }},
+            Key{"exclude", [&] { read_excludes(value); }},
+            Key{"definitions", [&] { read_definitions(value); }},
+            Key{"select", [&] { settings_.select = rules(value); }},
+            Key{"extend-select", [&] { settings_.extend_select = rules(value); }},
+            Key{"ignore", [&] { settings_.ignore = rules(value); }},
+            Key{"severities", [&] { read_severities(value); }},
+            Key{"fail-on", [&] { read_fail_on(value); }},
+            Key{"fail-on-unchecked", [&] { settings_.fail_on_unchecked = flag(value); }},
+            Key{"nested", [&] { settings_.nested = flag(value); }},
+            Key{"baseline", [&] { settings_.baseline = paths::resolve(paths::parent(file_.path()), text(value)); }},
         };
-        std::vector<std::string> names;
-        for (const Key& known : keys) {
-            names.emplace_back(known.name);
-            if (known.name != key.str()) continue;
-            try {
-                known.read(*this, value);
-                return;
-            } catch (const Error& error) {
-                throw InputError(span_of(key.source()), fmt::format("{}: {}", known.name, error.what()));
-            }
+        const Key* known = first_with(keys, key.str(), &Key::name);
+        if (known == nullptr) {
+            const auto names = transformed(keys, [](const Key& each) { return std::string(each.name); });
+            const auto meant = closest_word(key.str(), names);
+            throw InputError(span_of(key.source()), fmt::format("unknown key '{}'; {}", key.str(),
+                                                                meant ? "did you mean '" + *meant + "'?"
+                                                                      : "the keys are " + join(names, ", ")));
         }
-        const auto meant = closest_word(key.str(), names);
-        throw InputError(span_of(key.source()),
-                         fmt::format("unknown key '{}'; {}", key.str(),
-                                     meant ? "did you mean '" + *meant + "'?" : "the keys are " + join(names, ", ")));
+        try {
+            known->read();
+        } catch (const Error& error) {
+            throw InputError(span_of(key.source()), fmt::format("{}: {}", known->name, error.what()));
+        }
     }
 
     Settings& settings_;
@@ -244,7 +235,7 @@ void Settings::complete(ReadOptions& options) const {
         if (std::ranges::none_of(options.definitions,
                                  [&](const Definition& given) { return iequals(given.name, definition.name); }))
             options.definitions.push_back(definition);
-    options.excludes.insert(options.excludes.end(), excludes.begin(), excludes.end());
+    append_all(options.excludes, excludes);
 }
 
 void add_exclude(const std::string& written, std::string_view folder, std::vector<std::string>& excludes) {

@@ -5,6 +5,7 @@
 #include "model/source_kind.h"
 #include "source/outline/outline_set.h"
 #include "source/unit.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/system/parallel.h"
@@ -13,7 +14,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <unordered_set>
 
@@ -191,13 +191,13 @@ void apply_suppressions(const Workspace& workspace, const LintOptions& options, 
         bool suppressed = false;
         for (Suppression& suppression : suppressions_of(finding.where.file))
             if (suppression.covered.begin <= finding.where.begin && finding.where.begin <= suppression.covered.end &&
-                std::ranges::find(suppression.rules, finding.rule) != suppression.rules.end())
+                has_item(suppression.rules, finding.rule))
                 suppressed = suppression.used = true;
         return suppressed;
     };
     std::erase_if(findings, is_suppressed);
 
-    const auto ran = [&](const Rule* rule) { return std::ranges::find(options.rules, rule) != options.rules.end(); };
+    const auto ran = [&](const Rule* rule) { return has_item(options.rules, rule); };
     const Rule* unused = find_rule("unused-suppression");
     if (!ran(unused)) return;
     auto judged = judged_files(workspace);

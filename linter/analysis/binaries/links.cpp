@@ -1,5 +1,6 @@
 #include "linter/analysis/binaries/links.h"
 
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -32,16 +33,14 @@ std::vector<BinaryLink> links_among(const std::vector<binary::Artifact>& artifac
             link.is_certain = !is_loose;
         }
     }
-    std::vector<BinaryLink> list;
-    list.reserve(links.size());
-    for (auto& [key, link] : links)
-        list.push_back(std::move(link));
-    return list;
+    return transformed(links, [](const auto& entry) { return entry.second; });
 }
 
-std::string OddObjects::subject() const {
-    if (objects.size() == 1) return short_name(*objects.front());
-    return fmt::format("{}, like {},", short_name(*objects.front()), count_of(objects.size() - 1, "more object"));
+Finding& OddObjects::report(BinaryContext& context, Severity severity, std::string_view wording) const {
+    std::string names = short_name(*objects.front());
+    if (objects.size() > 1) names += fmt::format(", like {},", count_of(objects.size() - 1, "more object"));
+    return context.report(severity, objects.front()->path, value,
+                          fmt::format(fmt::runtime(wording), names, value, short_name(*usual), usual_value));
 }
 
 std::vector<OddObjects> odd_objects(const BinaryLink& link, const std::function<std::string(const Binary&)>& value_of) {
@@ -71,8 +70,7 @@ NeededFiles::NeededFiles(const binary::Inventory& inventory) {
 std::vector<const Binary*> NeededFiles::of(const Binary& binary) const {
     std::vector<const Binary*> files;
     for (const std::string& name : binary.needed)
-        if (const auto found = libraries_.find(key_of_library(binary, name)); found != libraries_.end())
-            files.push_back(found->second);
+        if (const auto* library = value_at(libraries_, key_of_library(binary, name))) files.push_back(*library);
     return files;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "binary/artifact.h"
+#include "linter/binary_context.h"
 
 #include <functional>
 #include <map>
@@ -27,8 +28,8 @@ struct OddObjects {
     const binary::Binary* usual = nullptr;
     std::string usual_value;
 
-    /// "a.obj", or "a.obj, like 3 more objects,".
-    [[nodiscard]] std::string subject() const;
+    /// The four `{}` of `wording` stand for these objects, their value, the usual object and its value.
+    Finding& report(BinaryContext& context, Severity severity, std::string_view wording) const;
 };
 
 /// One entry for each value but the commonest. An object whose value is empty agrees with all.

@@ -1,5 +1,6 @@
 #include "linter/analysis/build/architecture_groups.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -22,10 +23,10 @@ std::vector<ArchitectureGroup> group_architectures(const Architectures& architec
     std::vector<ArchitectureGroup> groups;
     for (const ArchitectureEntry& entry : architectures.entries) {
         if (!entry.certain || entry.origin.is_default() || !at_fault(entry)) continue;
-        const auto group = std::ranges::find_if(groups, [&](const ArchitectureGroup& other) {
+        ArchitectureGroup* group = first_where(groups, [&](const ArchitectureGroup& other) {
             return other.entries.front()->origin.statement == entry.origin.statement;
         });
-        (group == groups.end() ? groups.emplace_back() : *group).entries.push_back(&entry);
+        (group == nullptr ? groups.emplace_back() : *group).entries.push_back(&entry);
     }
     return groups;
 }
@@ -39,8 +40,7 @@ void fix_by_removing(Finding& finding, const ArchitectureGroup& group, const Tar
             return other.origin == entry.origin && at_fault(other);
         });
     };
-    bool needs_fallback =
-        std::ranges::none_of(all, survives) && group.entries.front() == &*std::ranges::find_if(all, at_fault);
+    bool needs_fallback = std::ranges::none_of(all, survives) && group.entries.front() == first_where(all, at_fault);
     const ArchitectureEntry* previous = nullptr;
     for (const ArchitectureEntry* entry : group.entries) {
         if (!entry->origin.is_written() || (previous != nullptr && previous->origin == entry->origin)) continue;

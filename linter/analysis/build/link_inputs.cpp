@@ -14,18 +14,21 @@ bool LinkedLibrary::is_searched_for() const {
     return paths::filename(entry->text) == entry->text && !contains(entry->text, "::");
 }
 
+bool LinkedLibrary::needs_toolkit_folder() const {
+    return certain && is_searched_for() && find_cuda_library(name) != nullptr;
+}
+
 std::string_view LinkedObject::file_name() const { return paths::filename(source->path); }
 
 bool LinkedObject::is_pulled_into(const Target& target) const {
     if (member.target == &target || member.target->kind == TargetKind::object_library) return true;
     const auto is_called = [&](const source::Function& function) {
+        const auto calls_it = [&](const Source& own) {
+            return own.code && own.compiler != Compiler::none &&
+                   !own.code->files.front().outline->find(source::Outline::Table::callers, function.name).empty();
+        };
         return function.defined && !function.is_local && !function.is_member &&
-               std::ranges::any_of(target.sources, [&](const Source& own) {
-                   return own.code && own.compiler != Compiler::none &&
-                          !own.code->files.front()
-                               .outline->find(source::Outline::Table::callers, function.name)
-                               .empty();
-               });
+               std::ranges::any_of(target.sources, calls_it);
     };
     return source->code && std::ranges::any_of(source->code->files.front().outline->functions, is_called);
 }
@@ -63,6 +66,15 @@ bool is_toolkit_folder(const Entry& folder) { return parse_toolkit_path(folder.t
 std::string toolkit_library_folder(const Configuration& configuration) {
     if (!configuration.is_windows()) return toolkit_root() + "/lib64";
     return toolkit_root() + (configuration.bits == 32 ? "/lib/Win32" : "/lib/x64");
+}
+
+std::string undefined_symbol_failure(const Configuration& configuration, const std::string& windows_error) {
+    return "the link will fail with " + (configuration.is_windows() ? windows_error : "undefined references");
+}
+
+std::string missing_library_failure(const Configuration& configuration, const LinkedLibrary& library) {
+    return "the link will fail with " +
+           (configuration.is_windows() ? "LNK1104 or LNK1181" : "\"cannot find -l" + library.name + '"');
 }
 
 } // namespace cudagen

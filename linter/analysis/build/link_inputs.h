@@ -13,6 +13,10 @@ struct LinkedLibrary {
 
     /// Whether the linker has to search its folders for it.
     [[nodiscard]] bool is_searched_for() const;
+    /// Whether it is certainly linked, is one of the toolkit's, and has to be searched for.
+    [[nodiscard]] bool needs_toolkit_folder() const;
+    /// Such as CUDA::cublas, which brings its folder and the libraries that it depends on.
+    [[nodiscard]] bool is_toolkit_target() const { return entry->text.starts_with("CUDA::"); }
 };
 
 /// An object file that reaches a link.
@@ -46,5 +50,10 @@ struct LinkInputs {
 bool is_toolkit_folder(const Entry& folder);
 /// The toolkit's library folder for this configuration, for a fix to add.
 std::string toolkit_library_folder(const Configuration& configuration);
+
+/// What the user meets where a link lacks a function. `windows_error` is such as "LNK2019".
+std::string undefined_symbol_failure(const Configuration& configuration, const std::string& windows_error);
+/// What the user meets where the linker does not find a library.
+std::string missing_library_failure(const Configuration& configuration, const LinkedLibrary& library);
 
 } // namespace cudagen

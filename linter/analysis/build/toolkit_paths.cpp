@@ -3,6 +3,7 @@
 #include "model/build_system.h"
 #include "model/edit/statement.h"
 #include "support/error.h"
+
 #include <unordered_set>
 
 namespace cudagen {

@@ -13,9 +13,8 @@ void check(RuleContext& context) {
     if (context.conventions.ignores_set_architectures) return;
     for (const TargetSource& cuda : context.cuda_settings()) {
         const Architectures& architectures = cuda.options.architectures;
-        const auto is_default = [](const ArchitectureEntry& entry) { return entry.origin.is_default(); };
         if (!architectures.is_complete() || architectures.entries.empty() || !architectures.malformed.empty() ||
-            !std::ranges::all_of(architectures.entries, is_default))
+            !std::ranges::all_of(architectures.entries, &Origin::is_default, &ArchitectureEntry::origin))
             continue;
         const ArchitectureEntry& first = architectures.entries.front();
         context

@@ -43,18 +43,16 @@ void report(RuleContext& context, const TargetSource& cuda, const WantedGpu& gpu
     const auto wanted = architecture_for(gpu.architecture, context.toolkit());
     if (!wanted) {
         const auto range = toolkits_supporting(gpu.architecture.plain());
-        finding.advise(range ? fmt::format("{} cannot build for it; use CUDA {} or earlier", context.toolkit_name(),
-                                           range->last.str())
-                             : "");
-        return;
-    }
-    if (!cuda.options.makes_object() && !cuda.options.intermediate_output.is("fatbin")) {
+        if (range)
+            finding.advise(fmt::format("{} cannot build for it; use CUDA {} or earlier", context.toolkit_name(),
+                                       range->last.str()));
+    } else if (!cuda.options.makes_object() && !cuda.options.intermediate_output.is("fatbin")) {
         finding.advise(
             fmt::format("build for architecture {} instead; this kind of output holds only one", wanted->str()));
-        return;
+    } else {
+        finding.advise("add architecture " + wanted->str())
+            .fix_by_adding(cuda.target, Intent::Subject::architectures, wanted->str(), architectures.origin);
     }
-    finding.advise(fmt::format("add architecture {}", wanted->str()))
-        .fix_by_adding(cuda.target, Intent::Subject::architectures, wanted->str(), architectures.origin);
 }
 
 void check(RuleContext& context) {

@@ -72,8 +72,7 @@ void check(RuleContext& context) {
             context.unchecked("the GPU architectures", architectures.open_because);
         for (const Fault fault : {Fault::dropped, Fault::too_new, Fault::never_existed}) {
             // A project whose toolkit is not known may well be built with one that is newer than the assumed one.
-            if (fault == Fault::too_new && context.configuration.toolkit.is_assumed()) continue;
-            if (fault == Fault::too_new && !is_certain) continue;
+            if (fault == Fault::too_new && (context.configuration.toolkit.is_assumed() || !is_certain)) continue;
             const Severity severity = fault == Fault::never_existed ? Severity::error : context.toolkit_error();
             for (const ArchitectureGroup& group : group_architectures(
                      architectures, [&](const ArchitectureEntry& entry) { return fault_in(entry) == fault; })) {

@@ -1,5 +1,6 @@
 #include "linter/analysis/source/faults.h"
 #include "linter/analysis/source/memory.h"
+#include "support/collections.h"
 #include "toolkit/api.h"
 #include "toolkit/toolkits.h"
 
@@ -63,7 +64,7 @@ template <int architecture> std::vector<FeatureUse> feature_uses(const Unit& uni
     for (const FunctionInUnit& function : unit.notable_functions(may_use_feature<architecture>)) {
         for (const Call& call : function->calls) {
             auto use = call.certain ? feature_use(function, call) : std::nullopt;
-            if (use && std::ranges::count(uses, use->what, &FeatureUse::what) == 0 &&
+            if (use && !has_item(uses, use->what, &FeatureUse::what) &&
                 unit.is_reached(function, is_compiled_for_device) && (call.is_launch() || !unit.declares(call.name)))
                 uses.push_back(std::move(*use));
         }

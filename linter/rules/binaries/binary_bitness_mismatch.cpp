@@ -10,21 +10,16 @@ using binary::Binary;
 
 constexpr std::string_view remedy = "build all of them as 64-bit, since CUDA 12 and later build nothing else";
 
-void check_objects(BinaryContext& context) {
+void check(BinaryContext& context) {
     const auto bits_of = [](const Binary& object) { return object.bits == 0 ? "" : std::to_string(object.bits); };
     for (const BinaryLink& link : links_among(context.artifacts))
         for (const OddObjects& odd : odd_objects(link, bits_of))
-            context
-                .report(link.is_certain ? Severity::error : Severity::warning, odd.objects.front()->path, odd.value,
-                        fmt::format("{} is {}-bit, and {} is {}-bit", odd.subject(), odd.value, short_name(*odd.usual),
-                                    odd.usual_value))
+            odd.report(context, link.is_certain ? Severity::error : Severity::warning, "{} is {}-bit, and {} is {}-bit")
                 .causes(odd.usual->for_windows
                             ? "a link of both will fail with LNK1112, \"module machine type conflicts with target\""
                             : "a link of both will fail, since the linker finds one of them \"incompatible\"")
                 .advise(remedy);
-}
 
-void check_libraries(BinaryContext& context) {
     const NeededFiles needed(context.inventory);
     for (const Binary& binary : context.inventory.binaries)
         for (const Binary* library : needed.of(binary))
@@ -36,11 +31,6 @@ void check_libraries(BinaryContext& context) {
                     .causes(fmt::format("unless another copy is found, it will not start ({})",
                                         binary.for_windows ? "error 0xc000007b" : "\"wrong ELF class\""))
                     .advise(remedy);
-}
-
-void check(BinaryContext& context) {
-    check_objects(context);
-    check_libraries(context);
 }
 
 } // namespace

@@ -19,11 +19,8 @@ bool check_runtimes(BinaryContext& context, const BinaryLink& link) {
             std::ranges::any_of(odd.objects, insists) && std::ranges::any_of(link.objects, [&](const Binary* other) {
                 return insists(other) && other->c_runtime.option != odd.value;
             });
-        context
-            .report(fails && link.is_certain ? Severity::error : Severity::warning, odd.objects.front()->path,
-                    odd.value,
-                    fmt::format("{} was compiled with {}, and {} with {}", odd.subject(), odd.value,
-                                short_name(*odd.usual), odd.usual_value))
+        odd.report(context, fails && link.is_certain ? Severity::error : Severity::warning,
+                   "{} was compiled with {}, and {} with {}")
             .causes(fails ? "a link of both will fail with LNK2038, \"mismatch detected for 'RuntimeLibrary'\""
                           : "a link of both will warn with LNK4098, and may fail with LNK2005")
             .advise(fmt::format("compile all of them with one, such as {0}; nvcc takes it as -Xcompiler {0}",
@@ -35,10 +32,8 @@ bool check_runtimes(BinaryContext& context, const BinaryLink& link) {
 void check_iterators(BinaryContext& context, const BinaryLink& link) {
     const auto level_of = [](const Binary& object) { return object.c_runtime.iterator_debug_level; };
     for (const OddObjects& odd : odd_objects(link, level_of))
-        context
-            .report(link.is_certain ? Severity::error : Severity::warning, odd.objects.front()->path, odd.value,
-                    fmt::format("{} has _ITERATOR_DEBUG_LEVEL {}, and {} has {}", odd.subject(), odd.value,
-                                short_name(*odd.usual), odd.usual_value))
+        odd.report(context, link.is_certain ? Severity::error : Severity::warning,
+                   "{} has _ITERATOR_DEBUG_LEVEL {}, and {} has {}")
             .causes("a link of both will fail with LNK2038, \"mismatch detected for '_ITERATOR_DEBUG_LEVEL'\"")
             .advise("define _DEBUG and _ITERATOR_DEBUG_LEVEL alike for all of them, the .cu files too");
 }

@@ -1,4 +1,5 @@
 #include "linter/binary_context.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -39,8 +40,8 @@ bool is_debug_build(const Binary& binary) {
 
 void check(BinaryContext& context) {
     for (const binary::Artifact& artifact : context.artifacts) {
-        const auto found = std::ranges::find_if(artifact.binaries, &Binary::has_debug_code);
-        if (found == artifact.binaries.end()) continue;
+        const Binary* found = first_where(artifact.binaries, &Binary::has_debug_code);
+        if (found == nullptr) continue;
         const std::string sign = sign_of_release(*found);
         if (sign.empty() && is_debug_build(*found)) continue;
         const bool is_alone = std::ranges::count_if(artifact.binaries, &Binary::has_debug_code) == 1;

@@ -59,10 +59,7 @@ void check_objects(BinaryContext& context) {
     };
     for (const BinaryLink& link : links_among(context.artifacts))
         for (const OddObjects& odd : odd_objects(link, major_of))
-            context
-                .report(Severity::warning, odd.objects.front()->path, odd.value,
-                        fmt::format("{} was built with CUDA {}, and {} with CUDA {}", odd.subject(), odd.value,
-                                    short_name(*odd.usual), odd.usual_value))
+            odd.report(context, Severity::warning, "{} was built with CUDA {}, and {} with CUDA {}")
                 .causes("a program has one CUDA runtime, whose functions and structures change between major versions")
                 .advise("build all of them again with one toolkit");
 }

@@ -28,10 +28,10 @@ std::vector<std::string> builds_of(const WantedTorch& torch, int major, bool hav
 
 void report_mismatch(BinaryContext& context, const Artifact& artifact, const WantedTorch& torch, int major,
                      bool is_optional) {
-    const bool is_shared = artifact.first().shared_runtime_major().has_value();
-    Severity severity = is_shared && links_torch(artifact.first()) ? Severity::error : Severity::warning;
-    // A library that only lies in the same folder, and carries its own runtime, may have nothing to do with torch.
     const binary::Binary& file = artifact.first();
+    const bool is_shared = file.shared_runtime_major().has_value();
+    Severity severity = is_shared && links_torch(file) ? Severity::error : Severity::warning;
+    // A library that only lies in the same folder, and carries its own runtime, may have nothing to do with torch.
     const bool is_bystander = !is_shared && !links_torch(file) && file.package.empty() && artifact.path != file.input;
     if (is_optional || is_bystander) severity = Severity::note;
     context

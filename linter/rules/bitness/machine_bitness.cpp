@@ -1,8 +1,8 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/context.h"
 #include "model/text.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
-#include "toolkit/libraries.h"
 #include "toolkit/toolkit_path.h"
 
 #include <fmt/core.h>
@@ -15,9 +15,7 @@ namespace {
 /// A CMake project may build all of itself for 32 bits, whatever the machine.
 bool host_code_is_32_bit(const Target& target) {
     return std::ranges::any_of(target.sources, [](const Source& source) {
-        const auto& arguments = source.options->arguments.entries;
-        return source.compiler == Compiler::host &&
-               std::ranges::find(arguments, "-m32", &Entry::text) != arguments.end();
+        return source.compiler == Compiler::host && has_item(source.options->arguments.entries, "-m32", &Entry::text);
     });
 }
 
@@ -67,20 +65,15 @@ int bits_of_folder(const Entry& folder) {
 void check_library_folders(RuleContext& context, const Target& target) {
     const int platform = context.configuration.bits;
     const auto& folders = target.library_folders.entries;
-    const auto first = std::ranges::find_if(
-        folders, [](const Entry& folder) { return bits_of_folder(folder) != 0 || !is_known(folder.text); });
-    if (first == folders.end() || !first->certain || bits_of_folder(*first) == platform ||
+    const Entry* first =
+        first_where(folders, [](const Entry& folder) { return bits_of_folder(folder) != 0 || !is_known(folder.text); });
+    if (first == nullptr || !first->certain || bits_of_folder(*first) == platform ||
         !context.configuration.is_windows())
         return;
-    const auto is_from_toolkit = [](const LinkedLibrary& library) {
-        return library.certain && library.is_searched_for() && find_cuda_library(library.name) != nullptr;
-    };
-    if (std::ranges::none_of(LinkInputs(target).libraries, is_from_toolkit)) return;
+    if (std::ranges::none_of(LinkInputs(target).libraries, &LinkedLibrary::needs_toolkit_folder)) return;
     // From 12.0 the 32-bit folder holds no CUDA library, so the search moves on.
     const bool finds_nothing = platform == 64 && context.configuration.toolkit.version.major >= 12;
-    if (finds_nothing &&
-        std::ranges::any_of(folders, [&](const Entry& folder) { return bits_of_folder(folder) == platform; }))
-        return;
+    if (finds_nothing && has_item(folders, platform, bits_of_folder)) return;
     context
         .report(Severity::error, first->origin.span, "folder",
                 fmt::format("the toolkit's {}-bit libraries are searched first in a {}-bit configuration",

@@ -1,10 +1,9 @@
 #include "linter/context.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace cudagen::rules::solution_platform_mapping {
 namespace {
@@ -19,11 +18,10 @@ std::string_view build_type(std::string_view name) { return name.substr(0, name.
 
 /// The project's configuration that has the solution configuration's own name and bitness, if it has one.
 const Configuration* natural_choice(const Project& project, const SolutionConfiguration& solution) {
-    for (const Configuration& configuration : project.configurations)
-        if (iequals(build_type(configuration.name), build_type(solution.name)) &&
-            configuration.bits == bits_of_platform(solution.name))
-            return &configuration;
-    return nullptr;
+    return first_where(project.configurations, [&](const Configuration& configuration) {
+        return iequals(build_type(configuration.name), build_type(solution.name)) &&
+               configuration.bits == bits_of_platform(solution.name);
+    });
 }
 
 /// What keeps two configurations from linking together; empty if nothing does.
@@ -60,10 +58,9 @@ void check_links(WorkspaceContext& context, const Solution& solution, const Solu
                  const SolutionMapping& user) {
     for (const Target& target : user.configuration->targets) {
         for (const Dependency& dependency : target.dependencies) {
-            const auto library =
-                std::ranges::find(configuration.mappings, dependency.project, &SolutionMapping::project);
-            if (!target.is_linked() || !dependency.links || !dependency.certain ||
-                library == configuration.mappings.end() || library->configuration == nullptr)
+            const auto* library = first_with(configuration.mappings, dependency.project, &SolutionMapping::project);
+            if (!target.is_linked() || !dependency.links || !dependency.certain || library == nullptr ||
+                library->configuration == nullptr)
                 continue;
             if (dependency.target->kind != TargetKind::static_library &&
                 dependency.target->kind != TargetKind::shared_library)
@@ -75,7 +72,7 @@ void check_links(WorkspaceContext& context, const Solution& solution, const Solu
             report(context, solution, configuration, user_is_right ? *library : user)
                 .relate(other.origin.span,
                         fmt::format("{} is built as {}", paths::stem(other.project->path), other.configuration->name))
-                .causes(std::string(consequence));
+                .causes(consequence);
         }
     }
 }

@@ -1,5 +1,4 @@
 #include "linter/analysis/build/link_inputs.h"
-#include "linter/analysis/build/solution_coverage.h"
 #include "linter/context.h"
 #include "support/text/strings.h"
 #include "toolkit/libraries.h"
@@ -21,19 +20,15 @@ Span first_32_bit_configuration(const Project& project) {
 }
 
 Severity severity_for(const RuleContext& context) {
-    return solution_coverage(context) == SolutionCoverage::built ? context.toolkit_error() : Severity::warning;
+    return context.solution_coverage() == SolutionCoverage::built ? context.toolkit_error() : Severity::warning;
 }
 
 void check_libraries(RuleContext& context, const Target& target, Win32Support support) {
-    const auto& folders = target.library_folders.entries;
-    const bool has_own_folder =
-        target.library_folders.is_open() || std::ranges::any_of(folders, [](const Entry& folder) {
-            return !folder.origin.is_default() && !is_toolkit_folder(folder);
-        });
+    const auto is_own = [](const Entry& folder) { return !folder.origin.is_default() && !is_toolkit_folder(folder); };
+    const List& folders = target.library_folders;
+    const bool has_own_folder = folders.is_open() || std::ranges::any_of(folders.entries, is_own);
     for (const LinkedLibrary& library : LinkInputs(target).libraries) {
-        if (!library.certain || !library.entry->origin.is_written() || !library.is_searched_for() ||
-            find_cuda_library(library.name) == nullptr)
-            continue;
+        if (!library.needs_toolkit_folder() || !library.entry->origin.is_written()) continue;
         const bool is_basic =
             is_cuda_runtime(library.name) || is_one_of_ignoring_case(library.name, {"cuda", "cudadevrt"});
         // A project that names no toolkit and links these for 32 bits is evidently meant for an older one.

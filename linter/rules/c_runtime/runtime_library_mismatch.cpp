@@ -1,5 +1,4 @@
 #include "linter/analysis/build/link_inputs.h"
-#include "linter/analysis/build/solution_coverage.h"
 #include "linter/context.h"
 #include "support/files/paths.h"
 #include "support/text/source_file.h"
@@ -40,7 +39,7 @@ void report_mismatch(RuleContext& context, const Target& target, const LinkedObj
     const bool across_projects = odd.member.project != model.member.project;
     // Visual Studio 2008 does not compare runtimes, and links if no symbol happens to be defined twice.
     const bool may_link = !target.is_linked() || !context.conventions.linker_compares_runtimes ||
-                          (across_projects && solution_coverage(context) == SolutionCoverage::left_out) ||
+                          (across_projects && context.solution_coverage() == SolutionCoverage::left_out) ||
                           ignores_a_runtime(target) || is_c_file(odd) || is_c_file(model) ||
                           odd.options().overridden_c_runtime.is_not(CRuntime::none);
     // A default differs from one configuration to the next, while the finding stands for them all.

@@ -53,8 +53,7 @@ FixSafety safety_of_moving(const Span& block, const Span& enabling) {
 void check(RuleContext& context) {
     const cmake::Facts* facts = cmake::facts_of(context.configuration);
     const auto gets_compiler_default = [](const TargetSource& cuda) {
-        return std::ranges::any_of(cuda.options.architectures.entries,
-                                   [](const ArchitectureEntry& entry) { return entry.origin.is_default(); });
+        return std::ranges::any_of(cuda.options.architectures.entries, &Origin::is_default, &ArchitectureEntry::origin);
     };
     if (!facts || std::ranges::none_of(context.cuda_settings(), gets_compiler_default)) return;
     for (const cmake::LateDefault& late : facts->late_defaults) {

@@ -1,10 +1,9 @@
 #include "formats/cmake/facts.h"
 #include "linter/context.h"
+#include "support/collections.h"
 #include "toolkit/toolkits.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace cudagen::rules::arch_empty {
 namespace {
@@ -28,14 +27,13 @@ Finding& report(RuleContext& context, const cmake::EmptyArchitectures& empty) {
 void check(RuleContext& context) {
     const cmake::Facts* facts = cmake::facts_of(context.configuration);
     if (!facts) return;
-    const auto& targets = context.configuration.targets;
     for (const cmake::EmptyArchitectures& empty : facts->empty_architectures) {
         Finding& finding = report(context, empty).relate(facts->cuda_language, "CUDA is enabled");
         const std::string standard = nearest_toolkit(context.configuration.toolkit.version).default_architecture.str();
-        const auto target = std::ranges::find(targets, empty.target, &Target::name);
+        const Target* target = first_with(context.configuration.targets, empty.target, &Target::name);
         const bool is_argument = empty.origin.is_written() && empty.origin.span != empty.origin.statement;
         if (is_argument) finding.fix(Intent::correction(Intent::Subject::architectures, empty.origin, standard));
-        else if (target != targets.end())
+        else if (target != nullptr)
             finding.fix_by_setting(*target, Intent::Subject::architectures, standard, empty.origin);
         // CMake stops at the variable, and the targets only inherit its fault.
         if (empty.target.empty()) return;

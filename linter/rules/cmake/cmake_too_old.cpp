@@ -1,5 +1,6 @@
 #include "formats/cmake/facts.h"
 #include "linter/context.h"
+#include "support/collections.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"
 
@@ -59,8 +60,8 @@ bool is_chosen_by_version(const cmake::FeatureUse& use) {
     const Span& statement = use.origin.statement;
     if (!contains(use.feature, " ") || !statement) return false;
     const cmake::Script script = cmake::parse_script(*statement.file);
-    const auto command = std::ranges::find(script.commands, statement, &cmake::Command::span);
-    const cmake::Argument* variable = command == script.commands.end() ? nullptr : cmake::assigned_variable(*command);
+    const cmake::Command* command = first_with(script.commands, statement, &cmake::Command::span);
+    const cmake::Argument* variable = command == nullptr ? nullptr : cmake::assigned_variable(*command);
     for (std::size_t index = 0; variable != nullptr && index < script.commands.size(); ++index) {
         if (script.commands[index].name != "if" ||
             cmake::classify_version_test(script, index) == cmake::VersionTest::none)
@@ -86,10 +87,9 @@ void check(RuleContext& context) {
     if (!facts || facts->minimum_versions.empty()) return;
     const MinimumVersion& top = facts->minimum_versions.front();
     const Version enforced = std::ranges::max(facts->minimum_versions, {}, &MinimumVersion::version).version;
-    std::vector<cmake::FeatureUse> too_new = facts->features;
-    std::erase_if(too_new, [&](const auto& use) { return since(use) <= enforced || is_chosen_by_version(use); });
-    const bool lacks_feature = !too_new.empty();
-    if (lacks_feature) {
+    const auto too_new =
+        filtered(facts->features, [&](const auto& use) { return since(use) > enforced && !is_chosen_by_version(use); });
+    if (!too_new.empty()) {
         const auto newest = std::ranges::max_element(too_new, {}, since);
         Finding& finding = context
                                .report(Severity::warning, top.origin.span, "",
@@ -102,7 +102,7 @@ void check(RuleContext& context) {
         raise_minimum(finding, top, since(*newest));
     }
     for (const MinimumVersion& minimum : facts->minimum_versions) {
-        if (minimum.policies >= cmake::oldest_supported_policies || (lacks_feature && &minimum == &top)) continue;
+        if (minimum.policies >= cmake::oldest_supported_policies || (!too_new.empty() && &minimum == &top)) continue;
         Finding& finding = context
                                .report(Severity::warning, minimum.origin.span, "",
                                        fmt::format("CMake 4 refuses a minimum version of {}", minimum.version.str()))

@@ -1,5 +1,6 @@
 #include "formats/cmake/facts.h"
 #include "linter/context.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -24,8 +25,7 @@ bool is_passed_on(const cmake::Facts& facts, const std::string& name) {
     const auto reads = [&](const cmake::Command& command) {
         const cmake::Argument* assigned = cmake::assigned_variable(command);
         if (command.name == "message" || (assigned != nullptr && assigned->text == name)) return false;
-        if (command.name == "string" && std::ranges::count(command.arguments, name, &cmake::Argument::text) > 0)
-            return false;
+        if (command.name == "string" && has_item(command.arguments, name, &cmake::Argument::text)) return false;
         const bool takes_names = is_one_of(command.name, {"foreach", "list", "if", "elseif"});
         return cmake::mentions(command, {takes_names ? name : reference});
     };

@@ -1,22 +1,17 @@
 #include "formats/cmake/facts.h"
+#include "linter/analysis/build/nvcc_commands.h"
 #include "linter/context.h"
-#include "support/text/strings.h"
+#include "support/collections.h"
 #include "toolkit/nvcc_options.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace cudagen::rules::repeated_option_dropped {
 namespace {
 
 /// How nvcc reads the argument, where it starts an option of its own; nothing where it is another's value.
 std::optional<NvccOption> read_alone(const Entry& argument, const List& arguments) {
-    std::vector<std::string_view> words;
-    words.reserve(arguments.entries.size());
-    for (const Entry& entry : arguments.entries)
-        words.emplace_back(entry.text);
-    for (const NvccOption& option : parse_nvcc_options(words)) {
+    for (const NvccOption& option : nvcc_options_in(arguments)) {
         const Entry& first = arguments.entries[option.first];
         const bool follows_unknown = option.first > 0 && !arguments.entries[option.first - 1].certain;
         if (first.text == argument.text && first.origin == argument.origin && !follows_unknown) return option;
@@ -51,12 +46,10 @@ void check_option(RuleContext& context, const cmake::DroppedOption& dropped, con
 void check(RuleContext& context) {
     const cmake::Facts* facts = cmake::facts_of(context.configuration);
     if (!facts) return;
-    const auto& settings = context.cuda_settings();
-    for (const cmake::DroppedOption& dropped : facts->dropped_options) {
-        const auto cuda = std::ranges::find_if(
-            settings, [&](const TargetSource& each) { return each.target.name == dropped.target; });
-        if (cuda != settings.end()) check_option(context, dropped, cuda->options.arguments);
-    }
+    const auto target_name = [](const TargetSource& cuda) { return std::string_view(cuda.target.name); };
+    for (const cmake::DroppedOption& dropped : facts->dropped_options)
+        if (const TargetSource* cuda = first_with(context.cuda_settings(), dropped.target, target_name))
+            check_option(context, dropped, cuda->options.arguments);
 }
 
 } // namespace

@@ -1,7 +1,8 @@
+#include "linter/analysis/build/link_inputs.h"
 #include "linter/analysis/source/program.h"
 #include "linter/context.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
-#include "support/text/strings.h"
 
 #include <fmt/core.h>
 
@@ -28,10 +29,10 @@ std::optional<std::pair<const Word*, Span>> unresolved_call(const Program& progr
             function.has_unknown_specifier || !program.definitions_of(function.name).empty())
             continue;
         for (const FunctionInUnit& caller : program.callers_of(function.name)) {
-            const auto call = std::ranges::find_if(caller->calls, [&](const Call& candidate) {
+            const Call* call = first_where(caller->calls, [&](const Call& candidate) {
                 return candidate.certain && candidate.is(function.name->text);
             });
-            if (call != caller->calls.end() && !caller.unit->functions_named(function.name).empty() &&
+            if (call != nullptr && !caller.unit->functions_named(function.name).empty() &&
                 caller.unit->is_emitted(caller))
                 return std::pair(function.name, caller->span_of(*call));
         }
@@ -76,7 +77,6 @@ void report_language_off(RuleContext& context, const Target& target, const Sourc
 }
 
 void check_target(RuleContext& context, const Target& target) {
-
     std::optional<Program> program;
     for (const Source& source : target.sources) {
         if (!source.certain || !paths::has_extension(source.path, ".cu")) continue;
@@ -91,12 +91,10 @@ void check_target(RuleContext& context, const Target& target) {
             source.code && program->is_complete() ? unresolved_call(*program, *source.code) : std::nullopt;
         if (!call) continue;
         // Another library may define the function, where this link is not the last or a custom step adds objects.
-        const bool is_sure =
-            target.is_linked() && std::ranges::count(target.sources, Compiler::custom, &Source::compiler) == 0;
+        const bool is_sure = target.is_linked() && !has_item(target.sources, Compiler::custom, &Source::compiler);
         report(context, is_sure ? Severity::error : Severity::warning, target, source,
                fmt::format("is not built, but defines {}, which is called", call->first->text))
-            .causes(context.configuration.is_windows() ? "the link will fail with LNK2019"
-                                                       : "the link will fail with undefined references")
+            .causes(undefined_symbol_failure(context.configuration, "LNK2019"))
             .relate(call->second, "it is called");
     }
 }

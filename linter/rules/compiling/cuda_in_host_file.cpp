@@ -1,6 +1,5 @@
 #include "linter/analysis/source/faults.h"
 #include "support/files/paths.h"
-#include "support/text/strings.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,7 @@
 #include "linter/analysis/build/nvcc_commands.h"
 #include "linter/context.h"
 #include "model/text.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/nvcc_options.h"
 
@@ -68,18 +69,13 @@ bool is_pedantic(const CompileOptions& options) {
 
 void check_arguments(RuleContext& context, const TargetSource& cuda) {
     const std::vector<Entry>& entries = cuda.options.arguments.entries;
-    std::vector<std::string_view> words;
-    words.reserve(entries.size());
-    for (const Entry& entry : entries)
-        words.emplace_back(entry.text);
-    const auto options = parse_nvcc_options(words);
-    const bool forwards_slashes =
-        std::ranges::find(options, "forward-slash-prefix-opts", &NvccOption::name) != options.end();
+    const auto options = nvcc_options_in(cuda.options.arguments);
+    const bool forwards_slashes = has_item(options, "forward-slash-prefix-opts", &NvccOption::name);
     const bool forwards = cuda.options.forwards_unknown_arguments || cuda.options.arguments.is_open();
     for (const NvccOption& option : options) {
         const Entry& entry = entries[option.first];
         // An unknown argument in front may be -Xcompiler.
-        const bool may_be_a_value = option.first > 0 && !is_known(words[option.first - 1]);
+        const bool may_be_a_value = option.first > 0 && !is_known(entries[option.first - 1].text);
         if (!entry.certain || !entries[option.last].certain || may_be_a_value || entry.origin.is_default()) continue;
         const std::string error = complaint(option, entry.text, forwards, forwards_slashes);
         if (error.empty()) continue;

@@ -1,6 +1,7 @@
 #include "linter/analysis/build/host_standard.h"
 #include "linter/analysis/source/template_libraries.h"
 #include "linter/analysis/source/torch_headers.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "toolkit/api.h"
 #include "toolkit/toolkits.h"
@@ -50,10 +51,9 @@ void check_toolkit_has_it(RuleContext& context, const TargetSource& compiled) {
 
 /// Too uncertain for a finding, but whoever moves to CUDA 13 should know where to look.
 void note_possible_need(RuleContext& context, const TargetSource& compiled) {
-    const auto& headers = compiled.source.code->external_headers;
     const auto is_template_header = [](const Mention& header) { return !template_library_of(header.name).empty(); };
-    const auto header = std::ranges::find_if(headers, is_template_header);
-    if (header == headers.end() || header->certain) return;
+    const Mention* header = first_where(compiled.source.code->external_headers, is_template_header);
+    if (header == nullptr || header->certain) return;
     context.unchecked(fmt::format("the demands of {} (C++17) on {}", template_library_of(header->name),
                                   paths::filename(header->where.file->path())),
                       "an #if that cannot be decided");

@@ -24,7 +24,6 @@ void check(RuleContext& context) {
         if (header == nullptr || host_may_get(compiled, "Zc:preprocessor")) continue;
         reported = &compiled.options;
         const bool is_cuda = compiled.source.compiler == Compiler::nvcc;
-        const Origin& arguments = compiled.options.arguments.origin;
         Finding& finding =
             context
                 .report(is_remote ? Severity::note : context.toolkit_error(), compiled.source.origin.span, "",
@@ -35,7 +34,8 @@ void check(RuleContext& context) {
                                 : "pass /Zc:preprocessor to the C++ compiler")
                 .relate(header->where, "it is included");
         if (is_cuda)
-            finding.fix_by_adding(compiled.target, Intent::Subject::host_arguments, "/Zc:preprocessor", arguments);
+            finding.fix_by_adding(compiled.target, Intent::Subject::host_arguments, "/Zc:preprocessor",
+                                  compiled.options.arguments.origin);
     }
 }
 

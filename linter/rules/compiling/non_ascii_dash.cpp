@@ -1,6 +1,6 @@
 #include "linter/context.h"
-
 #include "toolkit/nvcc_options.h"
+
 #include <fmt/core.h>
 
 namespace cudagen::rules::non_ascii_dash {

@@ -1,6 +1,7 @@
 #include "linter/analysis/source/edits.h"
 #include "linter/analysis/source/faults.h"
 #include "linter/analysis/source/template_libraries.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -48,8 +49,8 @@ void check(RuleContext& context) {
     for (const TargetSource& compiled : compiled_sources(context)) {
         if (compiled.source.compiler != Compiler::host || !compiled.options.is_of_nvcc) continue;
         const Unit& unit = *compiled.source.code;
-        const auto header = std::ranges::find_if(unit.external_headers, brings_in_device_code);
-        if (header == unit.external_headers.end() || may_be_averted(compiled)) continue;
+        const Mention* header = first_where(unit.external_headers, brings_in_device_code);
+        if (header == nullptr || may_be_averted(compiled)) continue;
         const std::string name(paths::filename(compiled.source.path));
         Finding& finding =
             context

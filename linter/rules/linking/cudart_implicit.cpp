@@ -1,5 +1,6 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/context.h"
+#include "support/collections.h"
 #include "toolkit/libraries.h"
 
 #include <algorithm>
@@ -11,19 +12,18 @@ void check(RuleContext& context) {
     for (const Target& target : context.configuration.targets) {
         if (!target.is_linked() || !context.conventions.has_default_runtime) continue;
         const LinkInputs inputs(target);
-        const auto object = std::ranges::find_if(inputs.objects, &LinkedObject::is_cuda);
-        if (!inputs.open_because.empty() || object == inputs.objects.end() ||
+        const LinkedObject* object = first_where(inputs.objects, &LinkedObject::is_cuda);
+        if (!inputs.open_because.empty() || object == nullptr ||
             !object->options().cuda_runtime.is(CudaRuntime::static_library))
             continue;
-        std::vector<const LinkedLibrary*> runtimes;
-        for (const LinkedLibrary& library : inputs.libraries)
-            if (is_cuda_runtime(library.name)) runtimes.push_back(&library);
-        const auto is_implicit = [](const LinkedLibrary* library) {
-            return library->certain && library->entry->origin.kind == Origin::Kind::toolkit_default;
+        const auto runtimes =
+            filtered(inputs.libraries, [](const LinkedLibrary& library) { return is_cuda_runtime(library.name); });
+        const auto is_implicit = [](const LinkedLibrary& library) {
+            return library.certain && library.entry->origin.kind == Origin::Kind::toolkit_default;
         };
         if (runtimes.empty() || !std::ranges::all_of(runtimes, is_implicit)) continue;
         context
-            .report(Severity::note, runtimes.front()->entry->origin.span, "",
+            .report(Severity::note, runtimes.front().entry->origin.span, "",
                     "no CUDA runtime is named, so NVIDIA's .props supplies cudart.lib")
             .causes("the program will need the runtime's DLL, although CudaRuntime says Static")
             .advise("add cudart_static.lib to the linker's AdditionalDependencies")

@@ -39,11 +39,12 @@ void check(RuleContext& context) {
             const std::string own_object = unique_object_name(source, writers);
             writers[own_object] = &source;
             const Source& renamed = source.compiler == Compiler::nvcc ? source : first;
+            const std::string name = paths::relative(source.path, target.folder);
             const std::string other = paths::relative(first.path, target.folder);
             context
-                .report(Severity::error, source.origin.span, paths::relative(source.path, target.folder),
-                        fmt::format("{} and {} are both compiled to {}", paths::relative(source.path, target.folder),
-                                    other, paths::filename(*source.object_file.value)))
+                .report(Severity::error, source.origin.span, name,
+                        fmt::format("{} and {} are both compiled to {}", name, other,
+                                    paths::filename(*source.object_file.value)))
                 .causes(context.configuration.torch
                             ? "ninja will stop with \"multiple rules generate\""
                             : "one will overwrite the other, and the link will fail with LNK2019")

@@ -41,7 +41,7 @@ enum class Elsewhere { no, perhaps, likely };
 
 /// Whether the link could find the library outside the toolkit.
 Elsewhere found_elsewhere(const LinkedLibrary& library, const Target& target, const RuleContext& context) {
-    if (library.entry->text.starts_with("CUDA::")) return Elsewhere::no;
+    if (library.is_toolkit_target()) return Elsewhere::no;
     const auto is_this_toolkit = [&](const Entry& entry) {
         const auto path = parse_toolkit_path(entry.text);
         return entry.origin.is_default() || (path && path->version.value_or(context.configuration.toolkit.version) ==
@@ -65,7 +65,7 @@ void offer_fix(Finding& finding, const LinkedLibrary& library, const Absence& ab
         const CudaLibrary* successor = find_cuda_library(name);
         // nvtx3 is headers only, and so exists only as a CMake target.
         const bool available = successor != nullptr ? successor->is_in(context.configuration.toolkit.version)
-                                                    : library.entry->text.starts_with("CUDA::");
+                                                    : library.is_toolkit_target();
         if (available) successors.emplace_back(name);
     }
     finding.advise(successors.empty() ? "remove it, and the calls into it"
@@ -83,9 +83,8 @@ void check(RuleContext& context) {
     for (const Target& target : context.configuration.targets) {
         if (!target.certain) continue;
         for (const LinkedLibrary& library : LinkInputs(target).libraries) {
-            const auto absence = library.certain && library.entry->origin.is_written()
-                                     ? absence_of(library.name, context)
-                                     : std::nullopt;
+            if (!library.certain || !library.entry->origin.is_written()) continue;
+            const auto absence = absence_of(library.name, context);
             if (!absence) continue;
             const Elsewhere elsewhere = found_elsewhere(library, target, context);
             if (elsewhere == Elsewhere::likely) continue;
@@ -93,12 +92,8 @@ void check(RuleContext& context) {
             if (elsewhere == Elsewhere::perhaps) severity = Severity::warning;
             Finding& finding = context.report(severity, library.entry->origin.span, to_lower(library.name),
                                               fmt::format("{} {}", library.name, absence->reason));
-            if (library.entry->text.starts_with("CUDA::"))
-                finding.causes("CMake will stop, as the target was not found");
-            else
-                finding.causes(context.configuration.is_windows()
-                                   ? "the link will fail with LNK1104 or LNK1181"
-                                   : "the link will fail with \"cannot find -l" + library.name + '"');
+            finding.causes(library.is_toolkit_target() ? "CMake will stop, as the target was not found"
+                                                       : missing_library_failure(context.configuration, library));
             offer_fix(finding, library, *absence, target, context);
         }
     }

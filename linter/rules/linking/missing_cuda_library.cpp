@@ -1,6 +1,7 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/analysis/source/program.h"
 #include "linter/context.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/api.h"
 #include "toolkit/libraries.h"
@@ -32,7 +33,7 @@ bool includes_its_header(const Unit& unit, const LibraryApi& api) {
 std::vector<LibraryCall> library_calls(const Unit& unit) {
     std::vector<LibraryCall> calls;
     const auto is_new = [&](const Word& name) {
-        return name.library != nullptr && std::ranges::count(calls, name.library, &LibraryCall::api) == 0 &&
+        return name.library != nullptr && !has_item(calls, name.library, &LibraryCall::api) &&
                includes_its_header(unit, *name.library);
     };
     unit.for_each_toolkit_call(is_new, [&](const Function& function, const Call& call) {
@@ -50,7 +51,7 @@ std::string_view library_in(Version toolkit, const LibraryApi& api) {
 
 /// CMake's targets bring the libraries that they depend on.
 bool comes_with(const LinkedLibrary& linked, std::string_view wanted) {
-    if (!linked.entry->text.starts_with("CUDA::")) return false;
+    if (!linked.is_toolkit_target()) return false;
     return (linked.name.starts_with("cusolver") && is_one_of(wanted, {"cublas", "cublasLt", "cusparse"})) ||
            (linked.name.starts_with("cublas") && wanted == "cublasLt") ||
            (linked.name.starts_with("npp") && wanted == "nppc");
@@ -79,9 +80,7 @@ struct MissingLibrary {
 void report(RuleContext& context, const Target& target, const LinkInputs& inputs,
             std::span<const MissingLibrary> missing) {
     const auto& [library, object, call] = missing.front();
-    std::vector<std::string> names;
-    for (const MissingLibrary& part : missing)
-        names.push_back(context.wording.library(part.library));
+    const auto names = transformed(missing, [&](const auto& part) { return context.wording.library(part.library); });
     Span where = context.conventions.libraries_bring_folders ? target.origin.span : object->source->origin.span;
     if (target.libraries.origin.is_written()) where = target.libraries.origin.span;
     const bool is_npp = call->api->is_part_of_npp();
@@ -89,8 +88,7 @@ void report(RuleContext& context, const Target& target, const LinkInputs& inputs
                            .report(Severity::error, where, fmt::format("{} {}", target.name, is_npp ? "npp" : library),
                                    fmt::format("{} does not link {}, which {} calls", target.name, join_in_words(names),
                                                missing.size() == 1 ? object->file_name() : "its code"))
-                           .causes(context.configuration.is_windows() ? "the link will fail with LNK2019"
-                                                                      : "the link will fail with undefined references")
+                           .causes(undefined_symbol_failure(context.configuration, "LNK2019"))
                            .advise(context.wording.link_library, join(names, " "));
     // The static parts of NPP have to be linked in a certain order, and not beside the shared ones.
     const bool has_static_parts = is_npp && std::ranges::any_of(inputs.libraries, [](const LinkedLibrary& linked) {
@@ -113,8 +111,7 @@ void check_target(RuleContext& context, const Target& target) {
         if (!object.source->code) continue;
         for (const LibraryCall& call : object.source->code->analysis<library_calls>()) {
             const MissingLibrary missing{library_in(toolkit, *call.api), &object, &call};
-            if (std::ranges::count(seen, missing.library) > 0 || may_link(inputs, missing.library) ||
-                !object.is_pulled_into(target))
+            if (has_item(seen, missing.library) || may_link(inputs, missing.library) || !object.is_pulled_into(target))
                 continue;
             seen.push_back(missing.library);
             if (!inputs.open_because.empty()) context.unchecked("the linked libraries", inputs.open_because);

@@ -1,6 +1,7 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/context.h"
 #include "source/unit.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/libraries.h"
 
@@ -26,11 +27,8 @@ Span runtime_call_in(const LinkedObject& object) {
 
 /// The first object that needs the runtime. CUDA objects come first, since every one of them does.
 const LinkedObject* runtime_user(const LinkInputs& inputs) {
-    auto user = std::ranges::find_if(inputs.objects, &LinkedObject::is_cuda);
-    if (user == inputs.objects.end())
-        user = std::ranges::find_if(
-            inputs.objects, [](const LinkedObject& object) { return static_cast<bool>(runtime_call_in(object)); });
-    return user == inputs.objects.end() ? nullptr : &*user;
+    if (const LinkedObject* cuda = first_where(inputs.objects, &LinkedObject::is_cuda)) return cuda;
+    return first_where(inputs.objects, [](const auto& object) { return static_cast<bool>(runtime_call_in(object)); });
 }
 
 bool may_link_runtime(const LinkInputs& inputs) {
@@ -67,20 +65,16 @@ void report(RuleContext& context, const Target& target, const LinkInputs& inputs
     const bool lacks_files = std::ranges::any_of(target.sources, [](const Source& source) {
         return source.compiler != Compiler::none && !source.exists.value_or(true);
     });
-    Span where = target.libraries.origin.span;
-    if (!target.libraries.origin.is_written()) {
-        if (!is_own) where = user.member.origin.span;
-        else
-            where = context.conventions.libraries_bring_folders || !toolkit.origin.span ? target.origin.span
-                                                                                        : toolkit.origin.span;
-    }
+    Span where =
+        context.conventions.libraries_bring_folders || !toolkit.origin.span ? target.origin.span : toolkit.origin.span;
+    if (!is_own) where = user.member.origin.span;
+    if (target.libraries.origin.is_written()) where = target.libraries.origin.span;
     const std::string runtime = runtime_to_add(context, user, toolkit.version);
     Finding& finding =
         context
             .report(props_may_add_it || may_be_unused || lacks_files ? Severity::warning : Severity::error, where, "",
                     fmt::format("{} links no CUDA runtime, which {} needs", target.name, user.file_name()))
-            .causes(context.configuration.is_windows() ? "the link will fail with LNK2019 or LNK2001"
-                                                       : "the link will fail with undefined references")
+            .causes(undefined_symbol_failure(context.configuration, "LNK2019 or LNK2001"))
             .advise(context.wording.link_runtime, context.wording.library(runtime))
             .relate(user.is_cuda() ? Span{} : runtime_call_in(user), "the runtime is called")
             .fix_by_adding(target, Intent::Subject::libraries, runtime, target.libraries.origin);

@@ -1,6 +1,7 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/context.h"
 #include "source/unit.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -21,9 +22,8 @@ bool may_device_link(const Target& target) {
 /// Whether a target on the way from the object to the final link runs a device link.
 bool is_device_linked(const LinkedObject& object, const std::vector<Dependency>& members) {
     return std::ranges::any_of(members, [&](const Dependency& member) {
-        if (!may_device_link(*member.target)) return false;
-        const auto below = link_members(*member.target);
-        return std::ranges::find(below, object.member.target, &Dependency::target) != below.end();
+        return may_device_link(*member.target) &&
+               has_item(link_members(*member.target), object.member.target, &Dependency::target);
     });
 }
 
@@ -50,8 +50,7 @@ void check_device_runtime(RuleContext& context, const Target& target) {
                     "cudadevrt",
                     fmt::format("a kernel in {} launches a kernel, but {} does not link cudadevrt", object.file_name(),
                                 target.name))
-            .causes(context.configuration.is_windows() ? "the link will fail with LNK2001"
-                                                       : "the link will fail with undefined references")
+            .causes(undefined_symbol_failure(context.configuration, "LNK2001"))
             .advise(context.wording.link_device_runtime)
             .relate(launch, "the launch is")
             .fix_by_adding(target, Intent::Subject::libraries, "cudadevrt", target.libraries.origin);
@@ -60,7 +59,6 @@ void check_device_runtime(RuleContext& context, const Target& target) {
 }
 
 void check(RuleContext& context) {
-
     for (const Target& target : context.configuration.targets) {
         if (!target.certain || !target.is_linked()) continue;
         if (!context.conventions.links_device_runtime) check_device_runtime(context, target);

@@ -1,5 +1,6 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/analysis/source/faults.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/api.h"
@@ -16,28 +17,32 @@ using namespace source;
 
 constexpr Version cccl_has_own_folder{13, 0};
 
-std::string_view missing_header_message(const RuleContext& context) {
-    return context.configuration.is_windows() ? "the compiler will stop with C1083"
-                                              : "the compiler will stop with \"No such file or directory\"";
-}
-
 const Mention* first_toolkit_header(const Unit& unit) {
-    const auto header = std::ranges::find_if(unit.external_headers, [](const Mention& included) {
-        return included.certain && is_toolkit_header(included.name);
-    });
-    return header != unit.external_headers.end() ? &*header : nullptr;
+    return first_where(unit.external_headers,
+                       [](const Mention& header) { return header.certain && is_toolkit_header(header.name); });
 }
 
 const Mention* first_template_header(const Unit& unit) {
-    const auto header = std::ranges::find_if(unit.external_headers, [](const Mention& included) {
-        return included.certain && !template_library_of(included.name).empty();
+    return first_where(unit.external_headers, [](const Mention& header) {
+        return header.certain && !template_library_of(header.name).empty();
     });
-    return header != unit.external_headers.end() ? &*header : nullptr;
 }
 
-Span place_of_folders(const RuleContext& context, const Source& source) {
-    const Origin& origin = source.options->include_folders.origin;
-    return origin.is_written() && !context.conventions.libraries_bring_folders ? origin.span : source.origin.span;
+bool is_host_file(const Source& source) {
+    return source.compiler == Compiler::host && !paths::has_extension(source.path, ".cu");
+}
+
+/// `lack` follows "main.cpp includes x.h, " in the message.
+Finding& report(RuleContext& context, Severity severity, std::string subject, const Source& source,
+                const Mention& header, std::string_view lack) {
+    const Origin& folders = source.options->include_folders.origin;
+    const bool is_written = folders.is_written() && !context.conventions.libraries_bring_folders;
+    return context
+        .report(severity, is_written ? folders.span : source.origin.span, std::move(subject),
+                fmt::format("{} includes {}, {}", paths::filename(source.path), header.name, lack))
+        .causes(context.configuration.is_windows() ? "the compiler will stop with C1083"
+                                                   : "the compiler will stop with \"No such file or directory\"")
+        .relate(header.where, "it is included");
 }
 
 /// A folder outside the project may hold anything, and one inside may be a submodule that is not checked out.
@@ -57,8 +62,7 @@ void check_template_folder(RuleContext& context) {
     if (is_added == Truth::unknown) severity = severity == Severity::error ? Severity::warning : Severity::note;
     const Target* reported = nullptr;
     for (const auto& [target, source, options] : compiled_sources(context)) {
-        if (source.compiler != Compiler::host || reported == &target || paths::has_extension(source.path, ".cu"))
-            continue;
+        if (!is_host_file(source) || reported == &target) continue;
         const Mention* header = source.code->analysis<first_template_header>();
         const List& folders = options.include_folders;
         const auto may_hold = [&](const Entry& folder) { return may_hold_template_libraries(context, folder); };
@@ -66,13 +70,9 @@ void check_template_folder(RuleContext& context) {
             std::ranges::any_of(folders.entries, may_hold))
             continue;
         reported = &target;
-        context
-            .report(severity, place_of_folders(context, source), target.name + " cccl",
-                    fmt::format("{} includes {}, which CUDA 13.0 moved to include/cccl, but does not get that folder",
-                                paths::filename(source.path), header->name))
-            .causes(missing_header_message(context))
+        report(context, severity, target.name + " cccl", source, *header,
+               "which CUDA 13.0 moved to include/cccl, but does not get that folder")
             .advise(context.wording.add_template_folder)
-            .relate(header->where, "it is included")
             .fix_by_adding(target, Intent::Subject::include_folders, toolkit_root() + "/include/cccl", folders.origin);
     }
 }
@@ -80,8 +80,7 @@ void check_template_folder(RuleContext& context) {
 void check_toolkit_folder(RuleContext& context) {
     const Target* reported = nullptr;
     for (const auto& [target, source, options] : compiled_sources(context)) {
-        if (source.compiler != Compiler::host || reported == &target || paths::has_extension(source.path, ".cu"))
-            continue;
+        if (!is_host_file(source) || reported == &target) continue;
         const Mention* header = source.code->analysis<first_toolkit_header>();
         const List& folders = options.include_folders;
         if (header == nullptr || std::ranges::any_of(folders.entries, [&](const Entry& folder) {
@@ -95,14 +94,9 @@ void check_toolkit_folder(RuleContext& context) {
             continue;
         }
         reported = &target;
-        context
-            .report(context.conventions.may_add_include_folder ? Severity::warning : Severity::error,
-                    place_of_folders(context, source), target.name,
-                    fmt::format("{} includes {}, but gets no include folder of the toolkit",
-                                paths::filename(source.path), header->name))
-            .causes(missing_header_message(context))
+        report(context, context.conventions.may_add_include_folder ? Severity::warning : Severity::error, target.name,
+               source, *header, "but gets no include folder of the toolkit")
             .advise(context.wording.add_include_folder)
-            .relate(header->where, "it is included")
             .fix_by_adding(target, Intent::Subject::include_folders, toolkit_root() + "/include", folders.origin);
     }
 }

@@ -1,8 +1,8 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/context.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
-#include "toolkit/libraries.h"
 
 #include <fmt/core.h>
 
@@ -13,8 +13,7 @@ namespace {
 
 bool may_bring_folder(const LinkInputs& inputs, const Conventions& conventions) {
     return conventions.may_add_library_folder || !inputs.open_because.empty() ||
-           std::ranges::any_of(inputs.libraries,
-                               [](const LinkedLibrary& library) { return library.entry->text.starts_with("CUDA::"); });
+           std::ranges::any_of(inputs.libraries, &LinkedLibrary::is_toolkit_target);
 }
 
 bool may_hold_toolkit(const Entry& folder, const Target& target) {
@@ -31,26 +30,23 @@ void check(RuleContext& context) {
             continue;
         const LinkInputs inputs(target);
         if (context.conventions.libraries_bring_folders && may_bring_folder(inputs, context.conventions)) continue;
-        const auto library = std::ranges::find_if(inputs.libraries, [&](const LinkedLibrary& linked) {
+        const LinkedLibrary* library = first_where(inputs.libraries, [&](const LinkedLibrary& linked) {
             // On Linux the driver's library is in a system folder.
-            return linked.certain && linked.is_searched_for() && find_cuda_library(linked.name) != nullptr &&
-                   (windows || linked.name != "cuda");
+            return linked.needs_toolkit_folder() && (windows || linked.name != "cuda");
         });
-        if (library == inputs.libraries.end()) continue;
+        if (library == nullptr) continue;
         if (folders.is_open()) {
             context.unchecked("the library folders", folders.open_because);
             continue;
         }
         // Visual Studio 2008 and Linux also search folders that belong to the machine.
-        const bool certain =
-            windows && !context.conventions.may_add_library_folder &&
-            std::ranges::all_of(folders.entries, [](const Entry& folder) { return folder.origin.is_default(); });
+        const bool certain = windows && !context.conventions.may_add_library_folder &&
+                             std::ranges::all_of(folders.entries, &Origin::is_default, &Entry::origin);
         context
             .report(certain ? Severity::error : Severity::warning,
                     (folders.origin.is_written() ? folders.origin : library->entry->origin).span, "",
                     fmt::format("{} is linked, but no library folder of the toolkit is searched", library->entry->text))
-            .causes(windows ? "the link will fail with LNK1104 or LNK1181"
-                            : "the link will fail with \"cannot find -l" + library->name + '"')
+            .causes(missing_library_failure(context.configuration, *library))
             .advise(context.wording.add_library_folder)
             .fix_by_adding(target, Intent::Subject::library_folders, toolkit_library_folder(context.configuration),
                            folders.origin);

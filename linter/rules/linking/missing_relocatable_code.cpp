@@ -1,6 +1,7 @@
 #include "linter/analysis/build/link_inputs.h"
 #include "linter/analysis/source/program.h"
 #include "linter/context.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 
 #include <fmt/core.h>
@@ -29,12 +30,12 @@ void add_calls_of(const Unit& unit, const Function& declaration, std::vector<Out
                             [](const FunctionInUnit& other) { return other->defined || !other->runs_on_device(); }))
         return;
     for (const FunctionInUnit& caller : unit.callers_of(declaration.name)) {
-        const auto call = std::ranges::find_if(caller->calls, [&](const Call& candidate) {
+        const Call* call = first_where(caller->calls, [&](const Call& candidate) {
             return candidate.name == declaration.name && candidate.certain &&
                    (declaration.is_member || !candidate.of_member);
         });
-        if (call != caller->calls.end() && unit.is_reached(caller, is_compiled_kernel))
-            calls.push_back({&*call, caller->span_of(*call)});
+        if (call != nullptr && unit.is_reached(caller, is_compiled_kernel))
+            calls.push_back({call, caller->span_of(*call)});
     }
 }
 

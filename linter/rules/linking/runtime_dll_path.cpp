@@ -1,6 +1,7 @@
 #include "linter/analysis/build/toolkit_paths.h"
 #include "linter/context.h"
 #include "model/text.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"
@@ -28,7 +29,7 @@ std::vector<std::string_view> batch_words(std::string_view line) {
     bool quoted = false;
     for (const auto part : split(line, '"')) {
         if (quoted) words.push_back(part);
-        else std::ranges::copy(split_words(part), std::back_inserter(words));
+        else append_all(words, split_words(part));
         quoted = !quoted;
     }
     return words;
@@ -95,13 +96,12 @@ void check(RuleContext& context) {
     for (const Target& target : context.configuration.targets) {
         const auto dlls = copied_dlls(target, context.configuration.toolkit.version);
         for (const CopiedDll& dll : dlls) {
-            const auto tries_other_folder = [&](const CopiedDll& other) { return other.has_right_folder(); };
             const auto tries_other_name = [&](const CopiedDll& other) {
                 return other.name != dll.name && other.name.starts_with("cudart64_");
             };
             if (!dll.step->certain) continue;
             const Span name = find_written(dll.step->origin, dll.name, context.project);
-            if (std::ranges::none_of(dlls, tries_other_folder)) check_folder(context, dll, name);
+            if (std::ranges::none_of(dlls, &CopiedDll::has_right_folder)) check_folder(context, dll, name);
             if (std::ranges::none_of(dlls, tries_other_name)) check_version(context, dll, name);
         }
     }

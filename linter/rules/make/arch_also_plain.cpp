@@ -1,5 +1,7 @@
+#include "linter/analysis/build/nvcc_commands.h"
 #include "linter/context.h"
 #include "source/unit.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"
@@ -14,11 +16,9 @@ namespace {
 
 /// The first instruction that no plain architecture has, in a function that is certainly compiled.
 Span first_specific_instruction(const source::Unit& unit) {
-    for (const source::IncludedFile& included : unit.files) {
-        const SourceFile& file = *included.outline->file;
-        // Code that asks for these has a way for the plain architecture.
-        if (contains(file.text(), "__CUDA_ARCH_")) return {};
-    }
+    // Code that asks for these has a way for the plain architecture.
+    for (const source::IncludedFile& included : unit.files)
+        if (contains(included.outline->file->text(), "__CUDA_ARCH_")) return {};
     for (const source::IncludedFile& included : unit.files)
         for (const source::Function& function : included.outline->functions) {
             if (!included.certain || !function.certain || !function.opaque || !function.runs_on_device()) continue;
@@ -38,22 +38,17 @@ Span first_specific_instruction(const source::Unit& unit) {
 
 void check_source(RuleContext& context, const TargetSource& cuda) {
     const std::vector<Entry>& entries = cuda.options.arguments.entries;
-    std::vector<std::string_view> words;
-    words.reserve(entries.size());
-    for (const Entry& entry : entries)
-        words.emplace_back(entry.text);
-    const std::vector<NvccOption> options = parse_nvcc_options(words);
+    const std::vector<NvccOption> options = nvcc_options_in(cuda.options.arguments);
     const auto arch = std::find_if(options.rbegin(), options.rend(),
                                    [](const NvccOption& option) { return option.name == "gpu-architecture"; });
     if (arch == options.rend() || !arch->value.starts_with("sm_") || is_digit(arch->value.back()) ||
         !entries[arch->last].certain || cuda.options.arguments.is_open() ||
-        std::ranges::count(options, "gpu-code", &NvccOption::name) > 0)
+        has_item(options, "gpu-code", &NvccOption::name))
         return;
     const Span& instruction = cuda.source.code->analysis<first_specific_instruction>();
     if (!instruction) return;
     const std::string_view number = arch->value.substr(std::string_view("sm_").size());
     const std::string pair = fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number);
-    const Entry& flag = entries[arch->first];
     Finding& finding =
         context
             .report(Severity::error, entries[arch->last].origin.span, std::string(arch->value),
@@ -63,7 +58,8 @@ void check_source(RuleContext& context, const TargetSource& cuda) {
             .causes("ptxas will stop with \"not supported on .target\"")
             .advise("write " + pair + " in its place")
             .relate(instruction, "the instruction is");
-    if (arch->first == arch->last) finding.fix_by_replacing(cuda.target, Intent::Subject::nvcc_arguments, flag, pair);
+    if (arch->first == arch->last)
+        finding.fix_by_replacing(cuda.target, Intent::Subject::nvcc_arguments, entries[arch->first], pair);
 }
 
 void check(RuleContext& context) {

@@ -1,6 +1,7 @@
 #include "formats/make/facts.h"
 #include "linter/context.h"
 #include "source/unit.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/api.h"
@@ -16,11 +17,10 @@ namespace {
 /// The source that an input of the link is, or is compiled from; null for a library.
 const Source* source_of(const Entry& input, const ToolCommand& link, const Target& target) {
     const std::string path = link.path_of(input);
-    const auto found = std::ranges::find_if(target.sources, [&](const Source& source) {
+    return first_where(target.sources, [&](const Source& source) {
         if (source.path == path || source.object_file.is(path)) return true;
         return !source.object_file.value && paths::filename(path) == std::string(paths::stem(source.path)) + ".o";
     });
-    return found == target.sources.end() ? nullptr : &*found;
 }
 
 bool is_function_of(const source::Word& name, std::string_view library) {
@@ -62,8 +62,8 @@ bool calls_into(const Source& source, std::string_view library, const Target* ow
 void check_library(RuleContext& context, const ToolCommand& link, const Target& target, std::size_t at) {
     const Entry& library = link.inputs[at];
     const std::string name = library_name(library.text);
-    const auto dependency = std::ranges::find(target.dependencies, library.origin, &Dependency::origin);
-    const Target* own = dependency == target.dependencies.end() ? nullptr : dependency->target;
+    const Dependency* dependency = first_with(target.dependencies, library.origin, &Dependency::origin);
+    const Target* own = dependency == nullptr ? nullptr : dependency->target;
     if (!library.certain || (own == nullptr && !name.starts_with("cu") && find_cuda_library(name) == nullptr)) return;
     const Source* user = nullptr;
     for (std::size_t i = 0; i < link.inputs.size(); ++i) {

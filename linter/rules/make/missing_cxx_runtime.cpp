@@ -1,6 +1,7 @@
 #include "formats/make/facts.h"
 #include "linter/context.h"
 #include "source/unit.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -35,9 +36,9 @@ void check(RuleContext& context) {
         if (!target.certain || target.kind != TargetKind::executable || step == nullptr) continue;
         const ToolCommand& link = step->tool;
         const std::string_view program = paths::filename(link.program.text);
-        const auto cuda = std::ranges::find_if(target.sources, needs_runtime);
+        const Source* cuda = first_where(target.sources, needs_runtime);
         if (link.tool != Tool::gnu || contains(program, "++") || program.starts_with("icp") ||
-            target.libraries.is_open() || cuda == target.sources.end() ||
+            target.libraries.is_open() || cuda == nullptr ||
             std::ranges::any_of(target.libraries.entries, may_be_runtime) ||
             std::ranges::any_of(link.arguments.entries, may_be_runtime))
             continue;

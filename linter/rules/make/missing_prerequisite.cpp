@@ -1,5 +1,6 @@
 #include "formats/make/facts.h"
 #include "linter/context.h"
+#include "support/collections.h"
 
 #include <fmt/core.h>
 
@@ -10,19 +11,18 @@ namespace {
 
 /// Then missing-source-file reports it.
 bool is_compiled(const Configuration& configuration, const std::string& path) {
-    return std::ranges::any_of(configuration.targets, [&](const Target& target) {
-        return std::ranges::count(target.sources, path, &Source::path) > 0;
-    });
+    return std::ranges::any_of(configuration.targets,
+                               [&](const Target& target) { return has_item(target.sources, path, &Source::path); });
 }
 
 void check(RuleContext& context) {
     const make::Facts* facts = make::facts_of(context.configuration);
     if (facts == nullptr) return;
     // Make stops at the first, and the others often have the same cause.
-    const auto missing = std::ranges::find_if(facts->missing, [&](const make::MissingPrerequisite& one) {
+    const auto* missing = first_where(facts->missing, [&](const make::MissingPrerequisite& one) {
         return one.certain && !is_compiled(context.configuration, one.path);
     });
-    if (missing == facts->missing.end()) return;
+    if (missing == nullptr) return;
     const std::string& name = missing->name.str();
     context
         .report(Severity::warning, missing->name.origin().span, name,

@@ -1,5 +1,6 @@
 #include "formats/python/facts.h"
 #include "linter/context.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/torch_releases.h"
 
@@ -11,7 +12,7 @@ namespace cudagen::rules::torch_toolkit_mismatch {
 namespace {
 
 bool has_build_for(const std::vector<Version>& builds, Version toolkit) {
-    return std::ranges::count(builds, toolkit.major, &Version::major) > 0;
+    return has_item(builds, toolkit.major, &Version::major);
 }
 
 void check_toolkit(RuleContext& context, const python::Facts& facts, const TorchUse& torch) {
@@ -19,10 +20,7 @@ void check_toolkit(RuleContext& context, const python::Facts& facts, const Torch
     const TorchRelease& oldest = torch_releases().front();
     const bool predates_toolkit = torch.version < oldest.version && toolkit.major > oldest.cuda_versions.back().major;
     if (torch.cuda_versions.empty() ? !predates_toolkit : has_build_for(torch.cuda_versions, toolkit)) return;
-    std::vector<std::string> builds;
-    builds.reserve(torch.cuda_versions.size());
-    for (const Version cuda : torch.cuda_versions)
-        builds.push_back(cuda.str());
+    const auto builds = transformed(torch.cuda_versions, &Version::str);
     const std::string own = builds.empty() ? "an older CUDA" : "CUDA " + join_in_words(builds, "or");
     const auto fitting = std::ranges::find_if(torch_releases(), [&](const TorchRelease& release) {
         return release.version >= torch.version && has_build_for(release.cuda_versions, toolkit);

@@ -8,18 +8,14 @@ namespace {
 void check(RuleContext& context) {
     const ToolkitUse& toolkit = context.configuration.toolkit;
     if (!toolkit.pinned || toolkit.basis != ToolkitUse::Basis::option || !toolkit.named.is_not(toolkit.version)) return;
+    const std::string named = toolkit.named.value->str();
     const std::string wanted = toolkit.version.str();
     context
-        .report(
-            Severity::error, toolkit.named.origin.span, toolkit.named.value->str(),
-            fmt::format("the project needs CUDA {}, but the build will have {}", toolkit.named.value->str(), wanted))
+        .report(Severity::error, toolkit.named.origin.span, named,
+                fmt::format("the project needs CUDA {}, but the build will have {}", named, wanted))
         .causes(context.wording.missing_toolkit)
-        .advise(
-            fmt::format("run cudagen retarget --toolkit {}, or install CUDA {}", wanted, toolkit.named.value->str()))
-        .fix({.subject = Intent::Subject::toolkit,
-              .value = wanted,
-              .old_value = toolkit.named.value->str(),
-              .at = toolkit.named.origin});
+        .advise(fmt::format("run cudagen retarget --toolkit {}, or install CUDA {}", wanted, named))
+        .fix({.subject = Intent::Subject::toolkit, .value = wanted, .old_value = named, .at = toolkit.named.origin});
 }
 
 } // namespace

@@ -1,11 +1,11 @@
 #include "formats/visual_studio/facts.h"
 #include "linter/context.h"
+#include "linter/rules/cmake/parts/parts.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
 
-#include "linter/rules/cmake/parts/parts.h"
 #include <algorithm>
 #include <array>
 
@@ -85,8 +85,9 @@ void check_choice(RuleContext& context, const msbuild::WrittenSetting& setting, 
 
 void check(RuleContext& context) {
     check_cmake_flag_lists(context);
-    if (!msbuild::facts_of(context.configuration) || context.toolkit() == nullptr) return;
-    for (const msbuild::WrittenSetting& setting : msbuild::facts_of(context.configuration)->effective_settings) {
+    const msbuild::Facts* facts = msbuild::facts_of(context.configuration);
+    if (facts == nullptr || context.toolkit() == nullptr) return;
+    for (const msbuild::WrittenSetting& setting : facts->effective_settings) {
         if (setting.value.empty() || (setting.item_type == "CudaCompile" && context.cuda_sources().empty())) continue;
         for (const Choices& choices : settings)
             if (iequals(choices.setting, setting.name)) check_choice(context, setting, choices);

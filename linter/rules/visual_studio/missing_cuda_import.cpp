@@ -1,12 +1,12 @@
 #include "formats/visual_studio/facts.h"
 #include "linter/context.h"
+#include "linter/rules/cmake/parts/parts.h"
 #include "source/unit.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
-#include "support/text/strings.h"
 
 #include <fmt/core.h>
 
-#include "linter/rules/cmake/parts/parts.h"
 #include <algorithm>
 
 namespace cudagen::rules::missing_cuda_import {
@@ -28,10 +28,8 @@ bool calls_without_defining(const source::Unit& unit, const source::Word* name) 
 /// Whether the C++ files are seen to make a program or DLL of their own, as in a variant built without the GPU.
 bool does_without_cuda_files(const Target& target) {
     std::vector<const source::Unit*> host_units;
-    for (const Source& source : target.sources) {
-        if (source.compiler != Compiler::host) continue;
-        if (source.code) host_units.push_back(source.code.get());
-    }
+    for (const Source& source : target.sources)
+        if (source.compiler == Compiler::host && source.code) host_units.push_back(source.code.get());
     const auto defines_code = [](const source::Unit* unit) {
         return std::ranges::any_of(unit->files.front().outline->functions, &source::Function::defined);
     };
@@ -47,9 +45,9 @@ bool does_without_cuda_files(const Target& target) {
 }
 
 bool check_versions(RuleContext& context, const msbuild::Facts& facts) {
-    const auto empty = std::ranges::find_if(
+    const CudaImport* empty = first_where(
         facts.cuda_imports, [](const CudaImport& import) { return import.lacks_version && import.certain; });
-    if (empty == facts.cuda_imports.end()) return true;
+    if (empty == nullptr) return true;
     context
         .report(Severity::error, empty->origin.span, "version",
                 "the CUDA version in this import is empty at this point")
@@ -63,11 +61,10 @@ void check(RuleContext& context) {
     const msbuild::Facts* facts = msbuild::facts_of(context.configuration);
     if (facts == nullptr || facts->has_unknown_import || !check_versions(context, *facts)) return;
     const Target& target = context.configuration.targets.front();
-    const auto first = std::ranges::find_if(target.sources, is_cuda);
+    const Source* first = first_where(target.sources, is_cuda);
     const CudaImport* props = facts->find_import(CudaImport::Part::props);
     const CudaImport* targets = facts->find_import(CudaImport::Part::targets);
-    if (first == target.sources.end() || !facts->has_certain_cuda_items || (props != nullptr && targets != nullptr))
-        return;
+    if (first == nullptr || !facts->has_certain_cuda_items || (props != nullptr && targets != nullptr)) return;
 
     const CudaImport* present = props ? props : targets;
     const bool is_harmless = present == nullptr && does_without_cuda_files(target);

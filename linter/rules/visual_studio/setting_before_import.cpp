@@ -13,19 +13,18 @@ void check(RuleContext& context) {
     for (const msbuild::WrittenSetting& lost : facts->lost_settings) {
         const bool is_property = lost.item_type.empty();
         if (!is_property && context.cuda_sources().empty()) continue;
-        Finding& finding =
-            context
-                .report(Severity::warning, lost.origin.statement, lost.name,
-                        is_property ? fmt::format("{} is set after the CUDA .props has read it", lost.name)
-                                    : fmt::format("{} is set before the CUDA .props, which overwrites it", lost.name))
-                .relate(props->origin.span, "the .props is imported")
-                .causes(is_property ? "the build uses the toolkit's standard folder instead"
-                                    : "the build uses NVIDIA's default instead, without a warning")
-                .advise(is_property ? "move it above the import"
-                        : lost.origin.statement.file == props->origin.span.file
-                            ? "move it below the import"
-                            : "import this file after the .props, or move the setting to Directory.Build.targets");
-        finding.fix(Intent::correction(Intent::Subject::order, lost.origin));
+        context
+            .report(Severity::warning, lost.origin.statement, lost.name,
+                    is_property ? fmt::format("{} is set after the CUDA .props has read it", lost.name)
+                                : fmt::format("{} is set before the CUDA .props, which overwrites it", lost.name))
+            .relate(props->origin.span, "the .props is imported")
+            .causes(is_property ? "the build uses the toolkit's standard folder instead"
+                                : "the build uses NVIDIA's default instead, without a warning")
+            .advise(is_property ? "move it above the import"
+                    : lost.origin.statement.file == props->origin.span.file
+                        ? "move it below the import"
+                        : "import this file after the .props, or move the setting to Directory.Build.targets")
+            .fix(Intent::correction(Intent::Subject::order, lost.origin));
     }
 }
 
