@@ -6,7 +6,6 @@
 #include "source/unit_reader.h"
 #include "support/files/paths.h"
 #include "support/system/parallel.h"
-#include "support/text/strings.h"
 
 #include <fmt/core.h>
 

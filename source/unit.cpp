@@ -62,16 +62,14 @@ std::vector<FunctionInUnit> Unit::callers_of(const Word* name) const {
 }
 
 std::vector<const Global*> Unit::globals_named(const Word* name) const {
-    constexpr auto table = Outline::Table::globals;
     std::vector<const Global*> found;
-    for (const auto& [position, index] : search().find(table, name))
+    for (const auto& [position, index] : search().find(Outline::Table::globals, name))
         found.push_back(&files[position].outline->globals[index]);
     return found;
 }
 
 bool Unit::declares(const Word* name) const {
-    const auto has = [&](Outline::Table table) { return search().has(table, name); };
-    return has(Outline::Table::functions) || has(Outline::Table::globals);
+    return search().has(Outline::Table::functions, name) || search().has(Outline::Table::globals, name);
 }
 
 bool Unit::is_reached(const FunctionInUnit& function, FunctionTest is_start) const {

@@ -1,5 +1,6 @@
 #include "linter/rewrites/rewrite.h"
 #include "linter/rewrites/rewrites.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/api_index.h"
 
@@ -71,10 +72,7 @@ constexpr auto npp_queries = std::to_array<NppQuery>({
     {"nppGetMaxThreadsPerSM", "defaultNppContext().nMaxThreadsPerMultiProcessor"},
 });
 
-const NppQuery* find_npp_query(std::string_view name) {
-    const auto found = std::ranges::find(npp_queries, name, &NppQuery::name);
-    return found != npp_queries.end() ? &*found : nullptr;
-}
+const NppQuery* find_npp_query(std::string_view name) { return first_with(npp_queries, name, &NppQuery::name); }
 
 bool needs_context(std::string_view name, Version toolkit) {
     const ApiFacts* plain = name.starts_with("npp") ? find_api(name) : nullptr;
@@ -85,9 +83,12 @@ bool needs_context(std::string_view name, Version toolkit) {
 
 /// After the file's own header of NPP, which may stand under a test for it.
 std::size_t line_for_npp_header(const Outline& outline) {
-    for (const Span& include : code_of(outline).includes())
-        if (contains(text_of(include), "<npp") || contains(text_of(include), "\"npp"))
-            return next_line(*outline.file, include.end);
+    const SourceFile& file = *outline.file;
+    for (const Span& include : code_of(outline).includes()) {
+        if (!contains(text_of(include), "<npp") && !contains(text_of(include), "\"npp")) continue;
+        const std::size_t end = file.span_of(file.line_at(include.end)).end;
+        return std::min(end + (file.text().substr(end, 2) == "\r\n" ? 2 : 1), file.text().size());
+    }
     return outline.after_includes;
 }
 
@@ -110,8 +111,7 @@ const Token* type_of_size(const WrittenCode& code, const Token* name, Version to
     if (facts == nullptr || !facts->parameters || facts->parameters->type != ParameterChange::Type::size ||
         toolkit < facts->parameters->release || routine == nullptr)
         return nullptr;
-    const std::vector<Tokens> arguments = arguments_after(code, name).value_or(std::vector<Tokens>());
-    const Tokens size = facts->parameters->index < arguments.size() ? arguments[facts->parameters->index] : Tokens();
+    const Tokens size = argument_after(code, name, facts->parameters->index);
     if (size.size() != 2 || !size[0].is('&')) return nullptr;
     for (const Token* token = name; token > routine->body().data(); --token) {
         if (token->word != size[1].word || !(token[-1].is(Role::basic_type) || token[-1].is("size_t"))) continue;
@@ -135,14 +135,14 @@ void widen_size(const std::vector<const Outline*>& files, Finding& finding, Vers
 
 void fix_npp_calls(const RuleContext& context, const std::vector<Finding*>& findings) {
     const Version toolkit = context.configuration.toolkit.version;
-    std::vector<Finding*> own;
-    std::ranges::copy_if(findings, std::back_inserter(own),
-                         [&](const Finding* one) { return needs_context(one->subject, toolkit); });
-    const auto is_of_npp = [](const Finding* finding) { return finding->subject.starts_with("npp"); };
-    if (std::ranges::none_of(findings, is_of_npp)) return;
+    const auto of_npp = filtered(findings, [](const Finding* finding) { return finding->subject.starts_with("npp"); });
+    if (of_npp.empty()) return;
     const std::vector<const Outline*> files = files_of(units_of(context));
-    for (Finding* finding : findings)
-        if (is_of_npp(finding) && !needs_context(finding->subject, toolkit)) widen_size(files, *finding, toolkit);
+    std::vector<Finding*> own;
+    for (Finding* finding : of_npp) {
+        if (needs_context(finding->subject, toolkit)) own.push_back(finding);
+        else widen_size(files, *finding, toolkit);
+    }
     if (own.empty()) return;
     Rewrite rewrite;
     std::vector<const Outline*> users;
@@ -152,7 +152,7 @@ void fix_npp_calls(const RuleContext& context, const std::vector<Finding*>& find
         // A file that has both forms chooses between them by the toolkit's version.
         const bool chooses = mentions(*outline, {"_Ctx"});
         for (const Token& token : code.tokens()) {
-            if (chooses && is_skipped(*outline, token.begin)) continue;
+            if (chooses && outline->is_skipped(token.begin)) continue;
             if (token.is("nppSetStream"))
                 rewrite.refuse(code.span_of(&token), "nppSetStream chooses the stream for later calls",
                                "put that stream into the hStream of the context that those calls get");

@@ -1,6 +1,7 @@
 #include "linter/rewrites/rewrite.h"
 
 #include "linter/analysis/source/faults.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -57,8 +58,6 @@ void HelperHeader::include_at(const WrittenCode& code, std::size_t line, Rewrite
     rewrite.insert(code.file, line, fmt::format("#include \"{}\"\n{}", way, stands_alone ? "\n" : ""));
 }
 
-const WrittenCode& code_of(const Outline& outline) { return *outline.analysis<source::written_code>(); }
-
 std::vector<const Unit*> units_of(const RuleContext& context) {
     std::vector<const Unit*> units;
     std::unordered_set<const Unit*> seen;
@@ -80,23 +79,8 @@ bool mentions(const Outline& outline, std::initializer_list<std::string_view> an
     return std::ranges::any_of(any_of, [&](std::string_view part) { return contains(outline.file->text(), part); });
 }
 
-bool is_skipped(const Outline& outline, std::size_t offset) {
-    return std::ranges::any_of(outline.gaps, [&](const source::Gap& gap) {
-        return gap.text.data() == outline.file->text().data() + gap.offset && gap.offset <= offset &&
-               offset < gap.offset + gap.text.size();
-    });
-}
-
 std::vector<Finding*> findings_in(const std::vector<Finding*>& findings, const std::vector<const Outline*>& files) {
-    std::vector<Finding*> found;
-    for (Finding* finding : findings)
-        if (std::ranges::count(files, finding->where.file, &Outline::file) > 0) found.push_back(finding);
-    return found;
-}
-
-std::size_t next_line(const SourceFile& file, std::size_t offset) {
-    const std::size_t end = file.span_of(file.line_at(offset)).end;
-    return std::min(end + (file.text().substr(end, 2) == "\r\n" ? 2 : 1), file.text().size());
+    return filtered(findings, [&](const Finding* one) { return has_item(files, one->where.file, &Outline::file); });
 }
 
 } // namespace cudagen::rewrites

@@ -49,17 +49,12 @@ private:
     std::string_view text_;
 };
 
-const WrittenCode& code_of(const Outline& outline);
 /// The sources of the configuration, each once.
 std::vector<const Unit*> units_of(const RuleContext& context);
 /// The files of the units, each once.
 std::vector<const Outline*> files_of(const std::vector<const Unit*>& units);
 bool mentions(const Outline& outline, std::initializer_list<std::string_view> any_of);
-/// Whether the offset lies in a branch of an `#if` that is not taken.
-bool is_skipped(const Outline& outline, std::size_t offset);
 /// The findings that lie in one of the files.
 std::vector<Finding*> findings_in(const std::vector<Finding*>& findings, const std::vector<const Outline*>& files);
-/// The offset at which the line after the one that holds `offset` begins.
-std::size_t next_line(const SourceFile& file, std::size_t offset);
 
 } // namespace cudagen::rewrites

@@ -11,7 +11,4 @@ void fix_texture_references(const RuleContext& context, const std::vector<Findin
 void fix_warp_functions(const RuleContext& context, const std::vector<Finding*>& findings);
 void fix_npp_calls(const RuleContext& context, const std::vector<Finding*>& findings);
 
-/// All three, on the context's findings from `first` on.
-void add_fixes(RuleContext& context, std::size_t first);
-
 } // namespace cudagen::rewrites

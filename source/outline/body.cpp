@@ -16,8 +16,7 @@ public:
 
     void read() {
         const std::size_t open = partner_of(tokens_, tokens_.size() - 1);
-        for (const Tokens parameter : split_list(inside(tokens_, 0)))
-            declare(read_parameter(parameter), tokens_.size());
+        declare_parameters(0);
         body_.parameter_count = body_.variables.size();
         body_.blocks.push_back({.tokens = tokens_});
         read_statements(open + 1, tokens_.size() - 1);
@@ -25,9 +24,14 @@ public:
     }
 
 private:
-    void declare(Variable variable, std::size_t scope_end) {
+    void declare(Variable variable) {
         body_.variables.push_back(std::move(variable));
-        scope_ends_.push_back(scope_end);
+        scope_ends_.push_back(tokens_.size());
+    }
+
+    void declare_parameters(std::size_t open) {
+        for (const Tokens parameter : split_list(inside(tokens_, open)))
+            declare(read_parameter(parameter));
     }
 
     /// Runs `read`, which returns where the block ends, with a new block as the present one.
@@ -72,13 +76,13 @@ private:
     std::size_t read_statement(std::size_t at, std::size_t limit) {
         if (at >= limit) return limit;
         const Token& token = tokens_[at];
-        if (token.is('{') && token.partner > 0)
+        if (token.opens('{'))
             return in_block({}, at, limit, [&] { return read_statements(at + 1, partner_of(tokens_, at)) + 1; });
         if (token.is("do")) return read_do(at, limit);
         if (token.is("try") || token.is("else")) return at + 1;
         if (token.is_identifier() && tokens_[at + 1].is(':')) return at + 2;
         const std::size_t open = at + (tokens_[at + 1].is("constexpr") ? 2 : 1);
-        if (token.is(Role::keyword) && tokens_[open].is('(') && tokens_[open].partner > 0) {
+        if (token.is(Role::keyword) && tokens_[open].opens('(')) {
             if (token.is("for") || token.is("while")) return read_loop(at, limit);
             if (token.is("if") || token.is("switch") || token.is("catch")) return read_branches(open, limit);
         }
@@ -101,8 +105,7 @@ private:
     std::size_t read_loop(std::size_t at, std::size_t limit) {
         const Tokens head = inside(tokens_, at + 1);
         return in_block({.kind = Block::Kind::loop, .condition = head}, at, limit, [&] {
-            const auto length = static_cast<std::size_t>(
-                std::ranges::find_if(head, [](const Token& token) { return token.is(';'); }) - head.begin());
+            const auto length = static_cast<std::size_t>(std::ranges::find(head, ';', &Token::symbol) - head.begin());
             if (tokens_[at].is("for")) read_simple(at + 2, at + 2 + length);
             return read_statement(index_after(tokens_, at + 1), limit);
         });
@@ -120,7 +123,7 @@ private:
 
     void read_simple(std::size_t begin, std::size_t end) {
         for (Variable& variable : read_declaration(tokens_.subspan(begin, end - begin)))
-            declare(std::move(variable), tokens_.size());
+            declare(std::move(variable));
         for (std::size_t at = begin; at < end; ++at)
             if (tokens_[at].is('{') && tokens_[at].partner > 1 && tokens_[partner_of(tokens_, at) - 1].is_any(";}"))
                 at = read_lambda(at, begin, end) - 1;
@@ -133,9 +136,7 @@ private:
             --close;
         const bool has_parameters = tokens_[close].is(')') && tokens_[close].partner < 0;
         return in_block({Block::Kind::lambda}, open, limit, [&] {
-            for (const Tokens parameter :
-                 split_list(has_parameters ? inside(tokens_, partner_of(tokens_, close)) : Tokens{}))
-                declare(read_parameter(parameter), tokens_.size());
+            if (has_parameters) declare_parameters(partner_of(tokens_, close));
             return read_statements(open + 1, partner_of(tokens_, open)) + 1;
         });
     }
@@ -194,11 +195,11 @@ std::vector<const Block*> Body::blocks_around(const Token* token) const {
     }
 }
 
-bool Body::always_precedes(const Token* first, const Token* second) const {
-    return first < second &&
-           std::ranges::all_of(
-               blocks_around(first),
-               [&](const Block* block) { return block->kind == Block::Kind::plain || block->contains(second); });
+bool Body::always_runs_with(const Token* token, const Token* other) const {
+    const auto is_entered = [&](const Block* block) {
+        return block->kind == Block::Kind::plain || block->contains(other);
+    };
+    return std::ranges::all_of(blocks_around(token), is_entered);
 }
 
 } // namespace cudagen::source

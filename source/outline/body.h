@@ -47,8 +47,8 @@ struct Body {
     }
     /// The innermost block around the token, then each that encloses it.
     [[nodiscard]] std::vector<const Block*> blocks_around(const Token* token) const;
-    /// Whether `first` always runs before `second` does.
-    [[nodiscard]] bool always_precedes(const Token* first, const Token* second) const;
+    /// Whether each branch, loop and lambda around the token holds `other` too.
+    [[nodiscard]] bool always_runs_with(const Token* token, const Token* other) const;
 };
 
 /// Longer functions are generated code, and get no Body.

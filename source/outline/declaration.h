@@ -32,6 +32,8 @@ struct Variable {
     std::vector<const Token*> uses;
 
     [[nodiscard]] bool is_array() const { return !extents.empty(); }
+    /// Neither a pointer nor an array.
+    [[nodiscard]] bool is_value() const { return pointer_depth == 0 && extents.empty(); }
     [[nodiscard]] bool is_pointer() const { return pointer_depth > 0 && extents.empty(); }
 };
 

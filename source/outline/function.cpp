@@ -1,6 +1,7 @@
 #include "source/outline/function.h"
 
 #include "source/tokens/expression.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/api_index.h"
 
@@ -8,6 +9,49 @@
 
 namespace cudagen::source {
 namespace {
+
+/// Copies are left out, since those between host and device launch nothing.
+bool is_thrust_algorithm(std::string_view name) {
+    static const auto starts = split_words(
+        "adjacent_difference all_of any_of copy_if count exclusive_scan fill find for_each gather generate "
+        "inclusive_scan inner_product is_sorted max_element merge min_element minmax_element mismatch none_of "
+        "partition reduce remove replace scatter sequence set_ shuffle sort stable_ tabulate transform unique");
+    return std::ranges::any_of(starts, [&](std::string_view start) { return name.starts_with(start); }) &&
+           !name.ends_with("iterator");
+}
+
+/// The index of the name before the `::` that precedes `at`, past its template arguments; 0 if there is none.
+std::size_t qualifier_of(Tokens tokens, std::size_t at) {
+    if (at < 3 || !tokens[at - 1].is("::")) return 0;
+    at -= 2;
+    for (int depth = 0; at > 0 && (depth > 0 || tokens[at].is('>') || tokens[at].is(">>")); --at) {
+        if (tokens[at].is_any(";{}")) return 0;
+        if (tokens[at].is('>') || tokens[at].is(">>")) depth += static_cast<int>(tokens[at].text().size());
+        if (tokens[at].is('<')) --depth;
+    }
+    return tokens[at].is_identifier() ? at : 0;
+}
+
+/// `at` is the index of the called name, which is told by what it is qualified with.
+LibraryCall library_call_at(Tokens tokens, std::size_t at) {
+    const std::size_t inner = qualifier_of(tokens, at);
+    if (inner == 0) return LibraryCall::none;
+    const std::size_t outer = qualifier_of(tokens, inner);
+    const std::string_view name = tokens[at].text();
+    if (tokens[inner].is("thrust") && is_thrust_algorithm(name)) return LibraryCall::thrust_algorithm;
+    const bool is_cub_class =
+        outer != 0 ? tokens[outer].is("cub") && tokens[inner].text().starts_with("Device")
+                   : is_one_of(tokens[inner].text(), {"DeviceReduce", "DeviceScan", "DeviceRadixSort", "DeviceSelect"});
+    if (is_cub_class) return LibraryCall::cub_algorithm;
+    // `cuda::std` has versions for the device.
+    const auto is_standard = [&](std::size_t index) {
+        return tokens[index].is("std") && qualifier_of(tokens, index) == 0;
+    };
+    const bool is_limit = tokens[inner].is("numeric_limits") && outer != 0 && is_standard(outer);
+    return is_limit || (is_standard(inner) && is_one_of(name, {"min", "max", "clamp"}))
+               ? LibraryCall::standard_constexpr
+               : LibraryCall::none;
+}
 
 bool begins_statement(Tokens tokens, std::size_t at) {
     const Token& before = tokens[at - 1];
@@ -22,7 +66,7 @@ std::optional<Call> call_at(Tokens tokens, std::size_t at) {
     // `(*kernel)<<<…>>>` and `kernels[i]<<<…>>>` are launches too, of something that is not named.
     const std::size_t launch = open < tokens.size() && tokens[open].partner > 0 && tokens[open].is("<<<") ? open : 0;
     if (launch != 0) open = index_after(tokens, launch);
-    if (open >= tokens.size() || !tokens[open].is('(') || tokens[open].partner == 0) return std::nullopt;
+    if (open >= tokens.size() || !tokens[open].opens('(')) return std::nullopt;
     const Token& before = tokens[at - 1];
     const bool declares = before.is_identifier() || before.is(Role::basic_type);
     if (launch == 0 && (declares || !tokens[at].is_identifier())) return std::nullopt;
@@ -78,8 +122,7 @@ bool calls_runtime(const Function& function) {
 }
 
 const Call* Function::first_launch() const {
-    const auto launch = std::ranges::find_if(calls, [](const Call& call) { return call.certain && call.is_launch(); });
-    return launch != calls.end() ? &*launch : nullptr;
+    return first_where(calls, [](const Call& call) { return call.certain && call.is_launch(); });
 }
 
 void Function::read_definition(Tokens definition) {

@@ -1,12 +1,22 @@
 #pragma once
 
 #include "source/outline/body.h"
-#include "source/outline/library_call.h"
 #include "support/text/span.h"
 
 namespace cudagen::source {
 
 enum class Space : std::uint8_t { host, device, host_device, kernel };
+
+/// The functions of C++ libraries that some rule knows, though their headers are never read.
+enum class LibraryCall : std::uint8_t {
+    none,
+    /// `std::min` and others that are `constexpr`, and declared for the host alone.
+    standard_constexpr,
+    /// It launches kernels, and then throws the runtime's last error.
+    thrust_algorithm,
+    /// It launches kernels, and then returns the runtime's last error.
+    cub_algorithm,
+};
 
 /// A call or a launch.
 struct Call {
@@ -75,6 +85,9 @@ struct Function {
     [[nodiscard]] bool runs_on_device() const { return space != Space::host; }
     [[nodiscard]] bool takes_reference(std::size_t parameter) const {
         return parameter >= parameters_told_apart || ((references >> parameter) & 1U) != 0;
+    }
+    [[nodiscard]] bool has_call(std::string_view callee) const {
+        return std::ranges::any_of(calls, [&](const Call& call) { return call.is(callee); });
     }
     [[nodiscard]] Span span_of(const Call& call) const { return {where.file, call.begin, call.end}; }
 

@@ -109,7 +109,7 @@ private:
             const std::size_t next =
                 tokens_[at + 1].is('<') ? skip_template_arguments(tokens_, at + 1).value_or(at + 1) : at + 1;
             const bool is_attribute = is_in_capitals(token) && at > begin && (head.name || head.is_class);
-            if (next < end && tokens_[next].is('(') && tokens_[next].partner > 0 && !is_attribute) {
+            if (next < end && tokens_[next].opens('(') && !is_attribute) {
                 head.name = at;
                 head.parameters = next;
             }
@@ -126,7 +126,7 @@ private:
         std::size_t open = at + 2;
         while (open < end && !tokens_[open].is_any("(;{"))
             ++open;
-        if (open < end && tokens_[open].is('(') && tokens_[open].partner > 0) {
+        if (open < end && tokens_[open].opens('(')) {
             head.name = at;
             head.parameters = open;
         }
@@ -282,6 +282,13 @@ void Outline::make_indices(Tokens tokens) {
 
 std::span<const Outline::Key> Outline::find(Table table, const Word* name) const {
     return std::ranges::equal_range(keys(table), name, {}, &Key::name);
+}
+
+bool Outline::is_skipped(std::size_t offset) const {
+    return std::ranges::any_of(gaps, [&](const Gap& gap) {
+        return gap.text.data() == file->text().data() + gap.offset && gap.offset <= offset &&
+               offset < gap.offset + gap.text.size();
+    });
 }
 
 bool Outline::gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part,

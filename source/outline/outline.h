@@ -3,7 +3,7 @@
 #include "source/analyses.h"
 #include "source/outline/function.h"
 #include "source/outline/toolkit_names.h"
-#include "source/preprocessor/mention.h"
+#include "source/preprocessor/preprocessed.h"
 #include "support/text/source_file.h"
 
 #include <array>
@@ -61,6 +61,8 @@ struct Outline {
     /// Sorted by name.
     [[nodiscard]] std::span<const Key> keys(Table table) const { return keys_[static_cast<std::size_t>(table)]; }
     [[nodiscard]] std::span<const Key> find(Table table, const Word* name) const;
+    /// Whether the offset lies in a branch of an `#if` that is not taken.
+    [[nodiscard]] bool is_skipped(std::size_t offset) const;
     /// Whether code that another configuration compiles between the offsets may hold `part`, ignoring case.
     /// With `counts`, only in a name that it accepts.
     [[nodiscard]] bool gap_mentions(std::uint32_t begin, std::uint32_t end, std::string_view part,

@@ -1,6 +1,7 @@
 #include "source/outline/toolkit_names.h"
 
 #include "source/tokens/expression.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/api_index.h"
 
@@ -41,7 +42,7 @@ bool names_namespace(const Neighbours& around) {
 void note_enumerators(Tokens tokens, std::size_t at, ToolkitNames& names) {
     while (at < tokens.size() && !tokens[at].is_any("{;,()=*"))
         ++at;
-    if (at == tokens.size() || !tokens[at].is('{') || tokens[at].partner == 0) return;
+    if (at == tokens.size() || !tokens[at].opens('{')) return;
     for (const Tokens enumerator : split_list(inside(tokens, at)))
         if (!enumerator.empty() && enumerator[0].word->api != nullptr) names.declared.push_back(enumerator[0].word);
 }
@@ -58,11 +59,11 @@ bool may_be_declared(const Neighbours& around) {
 }
 
 std::optional<std::size_t> count_arguments(Tokens tokens, std::size_t open) {
-    if (open >= tokens.size() || !tokens[open].is('(') || tokens[open].partner == 0) return std::nullopt;
+    if (open >= tokens.size() || !tokens[open].opens('(')) return std::nullopt;
     const Tokens list = inside(tokens, open);
     const auto hides_count = [](const Token& token) { return !token.certain || token.is("..."); };
     if (std::ranges::any_of(list, hides_count)) return std::nullopt;
-    return list.empty() ? 0 : split_list(list).size();
+    return split_list(list).size();
 }
 
 void note_plain_name(Tokens tokens, std::size_t at, ToolkitNames& names) {
@@ -91,8 +92,7 @@ ToolkitNames ToolkitNames::find(Tokens tokens) {
         if (facts->kind == ApiFacts::Kind::space) note_namespace(tokens, at, names);
         else if (facts->differs_between_toolkits()) note_plain_name(tokens, at, names);
     }
-    std::ranges::sort(names.declared);
-    names.declared.erase(std::ranges::unique(names.declared).begin(), names.declared.end());
+    sort_unique(names.declared);
     return names;
 }
 

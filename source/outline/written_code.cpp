@@ -2,19 +2,12 @@
 
 #include "source/tokens/expression.h"
 #include "source/tokens/lexer.h"
-#include "support/text/strings.h"
+#include "support/collections.h"
 
 #include <algorithm>
 
 namespace cudagen::source {
 namespace {
-
-/// Whether a line ends in the blanks and comments between two tokens.
-bool line_ends_between(std::string_view text, const Token& first, const Token& second) {
-    for (std::size_t at = first.end; at < second.begin; at = std::max(at + 1, skip_comment(text, at)))
-        if (text[at] == '\n' || text[at] == '\r') return true;
-    return false;
-}
 
 Token mark_at(Words& words, char symbol, std::uint32_t offset) {
     return {.word = words.letter(symbol), .begin = offset, .end = offset, .symbol = symbol};
@@ -34,6 +27,10 @@ std::size_t body_after_parameters(Tokens code, std::size_t open) {
     return 0;
 }
 
+std::unique_ptr<const WrittenCode> read_written_code(const Outline& outline) {
+    return std::make_unique<const WrittenCode>(*outline.file);
+}
+
 } // namespace
 
 std::vector<Tokens> Routine::parameters() const { return split_list(inside(definition, 0)); }
@@ -46,9 +43,7 @@ std::optional<std::size_t> Routine::parameter_named(std::string_view wanted) con
 
 Tokens Routine::body() const { return inside(definition, partner_of(definition, definition.size() - 1)); }
 
-bool Routine::has_specifier(std::string_view specifier) const {
-    return std::ranges::find(head, specifier, &Token::text) != head.end();
-}
+bool Routine::has_specifier(std::string_view specifier) const { return has_item(head, specifier, &Token::text); }
 
 WrittenCode::WrittenCode(const SourceFile& source) : file(source) {
     const std::string_view text = file.text();
@@ -62,7 +57,7 @@ WrittenCode::WrittenCode(const SourceFile& source) : file(source) {
             continue;
         }
         const std::size_t first = at++;
-        while (at < all.size() && !line_ends_between(text, all[at - 1], all[at]))
+        while (at < all.size() && line_between(text, all[at - 1], all[at]) == 0)
             ++at;
         const Tokens directive = Tokens(all).subspan(first, at - first);
         if (directive.size() > 2 && directive[1].is("include")) includes_.push_back(span_of(directive));
@@ -87,7 +82,7 @@ WrittenCode::WrittenCode(const SourceFile& source) : file(source) {
 
 void WrittenCode::append(std::vector<Token> part) {
     if (part.empty() || part.back().partner == 0) pair_brackets(part);
-    tokens_.insert(tokens_.end(), part.begin(), part.end());
+    append_all(tokens_, part);
     tokens_.insert(tokens_.end(), margin, mark_at(words_, ';', part.empty() ? 0 : part.back().end));
 }
 
@@ -104,7 +99,7 @@ std::vector<Token> WrittenCode::shaped_as_function(Tokens macro) {
     pair_brackets(body);
     const auto distance = static_cast<std::int32_t>(body.size() + 2);
     shaped.emplace_back(mark_at(words_, '{', between)).partner = distance;
-    shaped.insert(shaped.end(), body.begin(), body.end());
+    append_all(shaped, body);
     shaped.push_back(mark_at(words_, ';', macro.back().end));
     shaped.emplace_back(mark_at(words_, '}', macro.back().end)).partner = -distance;
     return shaped;
@@ -114,7 +109,7 @@ void WrittenCode::find_functions(Tokens code) {
     std::size_t head = 0;
     for (std::size_t at = 1; at < code.size(); ++at) {
         if (code[at].is_any(";{}")) head = at + 1;
-        if (!code[at].is('(') || code[at].partner <= 0) continue;
+        if (!code[at].opens('(')) continue;
         const std::size_t brace = body_after_parameters(code, at);
         if (brace == 0 || at == head) continue;
         std::size_t name = at - 1;
@@ -134,17 +129,20 @@ const Routine* WrittenCode::routine_around(const Token* token) const {
     return after != routines_.begin() && is_within(token, after[-1].definition) ? &after[-1] : nullptr;
 }
 
-std::unique_ptr<const WrittenCode> written_code(const Outline& outline) {
-    return std::make_unique<const WrittenCode>(*outline.file);
-}
+const WrittenCode& code_of(const Outline& outline) { return *outline.analysis<read_written_code>(); }
 
 std::optional<std::vector<Tokens>> arguments_after(const WrittenCode& code, const Token* name) {
     const Tokens rest = code.from(name);
     std::size_t open = name[1].is('<') ? skip_template_arguments(rest, 1).value_or(1) : 1;
     if (name[open].is("<<<")) open = index_after(rest, open);
     // The parentheses after the name of a macro that has no parameters are not written.
-    if (!name[open].is('(') || name[open].partner <= 0 || name[open].begin == name[open].end) return std::nullopt;
+    if (!name[open].opens('(') || name[open].begin == name[open].end) return std::nullopt;
     return split_list(inside(rest, open));
+}
+
+Tokens argument_after(const WrittenCode& code, const Token* name, std::size_t index) {
+    const auto arguments = arguments_after(code, name);
+    return arguments && index < arguments->size() ? (*arguments)[index] : Tokens();
 }
 
 std::string_view name_of_parameter(Tokens parameter) {

@@ -20,6 +20,7 @@ struct Routine {
     /// Without its braces.
     [[nodiscard]] Tokens body() const;
     [[nodiscard]] bool has_specifier(std::string_view specifier) const;
+    [[nodiscard]] bool runs_on_device() const { return has_specifier("__device__") || has_specifier("__global__"); }
 };
 
 /// A file's tokens before the preprocessor: macros are not expanded, and every branch of an `#if` is there. This is
@@ -56,11 +57,13 @@ private:
     std::vector<Span> includes_;
 };
 
-/// For Outline::analysis().
-std::unique_ptr<const WrittenCode> written_code(const Outline& outline);
+/// It is read once for each outline.
+const WrittenCode& code_of(const Outline& outline);
 
 /// The arguments that follow a name and its template arguments; nothing if it is not called.
 std::optional<std::vector<Tokens>> arguments_after(const WrittenCode& code, const Token* name);
+/// One of those; empty if there is none.
+Tokens argument_after(const WrittenCode& code, const Token* name, std::size_t index);
 /// The name that a parameter declares; empty if it has none.
 std::string_view name_of_parameter(Tokens parameter);
 

@@ -1,11 +1,14 @@
 #include "source/preprocessor/directives.h"
 
-#include "source/preprocessor/doubtful_text.h"
 #include "source/tokens/lexer.h"
+#include "support/collections.h"
+#include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/character_set.h"
 #include "support/text/strings.h"
 #include "toolkit/toolkit_path.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -17,6 +20,32 @@ constexpr std::size_t most_pieces = 500'000;
 bool is_in_toolkit(std::string_view path) {
     const auto toolkit = parse_toolkit_path(path);
     return toolkit && toolkit->rest.starts_with("include/");
+}
+
+/// In Shift-JIS, GBK and Big5, the second byte of a character can be that of a backslash. That matters at the end of
+/// a comment or a string. Returns its line, or 0.
+int line_with_doubtful_backslash(const SourceFile& file) {
+    if (file.encoding().kind != Encoding::Kind::code_page) return 0;
+    const std::string_view text = file.text();
+    for (std::size_t at = text.find('\\', 1); at < text.size() - 1; at = text.find('\\', at + 1))
+        if (!is_ascii_char(text[at - 1]) && contains("\r\n\"", text.substr(at + 1, 1))) return file.position(at).line;
+    return 0;
+}
+
+/// Why the file's text may not be what its author sees, to follow its name in a sentence; otherwise empty.
+std::string why_text_is_in_doubt(const SourceFile& file) {
+    if (const std::string_view problem = encoding_problem(file.bytes()); !problem.empty())
+        return fmt::format("{}; save it as UTF-8", problem);
+    if (const int line = line_with_doubtful_backslash(file); line != 0)
+        return fmt::format("is in an unknown code page, so a byte in line {} may be a backslash that hides the code "
+                           "after it; save the file as UTF-8",
+                           line);
+    try {
+        refuse_merge_conflict(file);
+    } catch (const InputError& error) {
+        return fmt::format("has merge-conflict markers (<<<<<<<) in line {}; finish the merge first", error.line());
+    }
+    return {};
 }
 
 bool is_digit_separator(std::string_view text, std::size_t at) {
@@ -141,7 +170,7 @@ private:
         }
         if (name.ends_with("def") && piece.kind != Piece::Kind::undef)
             lex(name.ends_with("ndef") ? "!defined" : "defined", 0, words_, result_.operands);
-        result_.operands.insert(result_.operands.end(), operands.begin(), operands.end());
+        append_all(result_.operands, operands);
         return true;
     }
 

@@ -78,29 +78,26 @@ bool may_be_predefined(std::string_view name) {
            is_one_of(name, {"NULL", "TRUE", "FALSE", "EOF", "NAN", "INFINITY", "MAX_PATH", "UNICODE", "BYTE_ORDER"});
 }
 
-Environment::Definition Environments::define(std::string_view text, bool certain) {
+MacroTable::Entry Environments::define(std::string_view text, bool certain) {
     const std::size_t equals = text.find('=');
     const std::string_view name = text.substr(0, equals);
     const Truth defined = certain ? Truth::yes : Truth::unknown;
-    if (!is_known(text)) return {words_.intern(name), {.defined = defined}};
+    if (!is_known(text)) return {words_.intern(name)->id, {.defined = defined}};
     const std::string line = fmt::format("{} {}", name, equals == std::string::npos ? "1" : text.substr(equals + 1));
     const auto& macro = macros_.get(line, [&] {
         std::vector<Token> tokens;
         lex(line, 0, words_, tokens);
         return Macro::parse(tokens, words_);
     });
-    if (!macro) return {words_.intern(name), {}};
-    return {macro->name, {&*macro, defined, certain}};
+    if (!macro) return {words_.intern(name)->id, {}};
+    return {macro->name->id, {&*macro, defined, certain}};
 }
 
-void Environments::add_predefined(std::string_view names, Environment& environment) {
-    for (const std::string_view name : split_words(names)) {
-        Environment::Definition& definition = environment.definitions.emplace_back();
-        if (contains(name, "=")) definition = define(name, true);
-        else if (name.starts_with('!')) definition = {words_.intern(name.substr(1)), {.defined = Truth::no}};
-        else if (name.starts_with('?')) definition = {words_.intern(name.substr(1)), {.defined = Truth::unknown}};
-        else definition = {words_.intern(name), {.defined = Truth::yes}};
-    }
+MacroTable::Entry Environments::predefined_as(std::string_view name) {
+    if (contains(name, "=")) return define(name, true);
+    if (name.starts_with('!')) return {words_.intern(name.substr(1))->id, {.defined = Truth::no}};
+    if (name.starts_with('?')) return {words_.intern(name.substr(1))->id, {.defined = Truth::unknown}};
+    return {words_.intern(name)->id, {.defined = Truth::yes}};
 }
 
 const Environment& Environments::of(const CompileOptions& options, bool nvcc, const Configuration& configuration,
@@ -119,7 +116,8 @@ const Environment& Environments::of(const CompileOptions& options, bool nvcc, co
                         .toolkit_macros = {define(trim(runtime), true).binding.macro,
                                            define(replace_all(trim(runtime), "CUDART", "CUDA"), true).binding.macro},
                         .searches_includers = configuration.is_windows()}};
-        add_predefined(predefined, environment);
+        for (const std::string_view name : split_words(predefined))
+            environment.definitions.push_back(predefined_as(name));
         for (const Entry& entry : options.defines.entries)
             environment.definitions.push_back(define(entry.text, entry.certain));
 

@@ -20,13 +20,8 @@ struct HeaderSetup {
 
 /// All that a source is preprocessed with. Sources that are compiled alike share one.
 struct Environment {
-    struct Definition {
-        const Word* name = nullptr;
-        Binding binding;
-    };
-
     /// The compiler's own, then the project's.
-    std::vector<Definition> definitions;
+    std::vector<MacroTable::Entry> definitions;
     std::vector<const ScannedFile*> forced_includes;
     /// Something that is not in view may define further macros.
     bool open = false;
@@ -55,8 +50,8 @@ public:
     }
 
 private:
-    Environment::Definition define(std::string_view text, bool certain);
-    void add_predefined(std::string_view names, Environment& environment);
+    MacroTable::Entry define(std::string_view text, bool certain);
+    MacroTable::Entry predefined_as(std::string_view name);
 
     ScannedFiles& files_;
     Words& words_;

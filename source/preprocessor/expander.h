@@ -1,7 +1,7 @@
 #pragma once
 
 #include "source/preprocessor/macros.h"
-#include "source/preprocessor/mention.h"
+#include "source/preprocessor/preprocessed.h"
 
 #include <memory>
 

@@ -12,10 +12,9 @@ bool is_system_header(std::string_view name) {
     static const auto names = [] {
         const auto words = split_words(
             "assert complex conio cpuid crtdbg ctype direct dirent dlfcn emmintrin errno execinfo fcntl fenv float "
-            "getopt "
-            "immintrin intrin inttypes io iso646 libgen limits locale malloc math memory mmsystem omp process pthread "
-            "sched sdkddkver semaphore setjmp shellapi shlobj shlwapi signal smmintrin stdarg stdbool stddef stdint "
-            "stdio stdlib string strings strsafe syslog tchar termios time unistd wchar wctype winbase windows "
+            "getopt immintrin intrin inttypes io iso646 libgen limits locale malloc math memory mmsystem omp process "
+            "pthread sched sdkddkver semaphore setjmp shellapi shlobj shlwapi signal smmintrin stdarg stdbool stddef "
+            "stdint stdio stdlib string strings strsafe syslog tchar termios time unistd wchar wctype winbase windows "
             "windowsx winsock winsock2 ws2tcpip x86intrin xmmintrin");
         return std::unordered_set<std::string_view, CaselessHash, CaselessEqual>(words.begin(), words.end());
     }();

@@ -1,6 +1,7 @@
 #include "source/preprocessor/unit_state.h"
 
 #include "source/tokens/lexer.h"
+#include "support/collections.h"
 #include "support/limits.h"
 
 #include <algorithm>
@@ -8,6 +9,17 @@
 
 namespace cudagen::source {
 namespace {
+
+constexpr std::size_t most_recordings_of_a_header = 24;
+/// About 50 MB.
+constexpr std::size_t most_recorded_entries = 2'000'000;
+
+std::size_t entries_of(const Recording& recording) {
+    constexpr std::size_t overhead = 16;
+    const Preprocessed& result = recording.result;
+    return overhead + recording.reads.size() + recording.missed_headers.size() + recording.changes.size() +
+           result.files.size() + result.external_headers.size() + result.libraries.size() + result.waivers.size();
+}
 
 /// Headers without guards can include each other an exponential number of times.
 bool is_within_limits(const Work& work) {
@@ -26,11 +38,24 @@ template <class T> std::vector<T> tail_of(const std::vector<T>& list, std::size_
     return {list.begin() + static_cast<std::ptrdiff_t>(from), list.end()};
 }
 
-template <class T> void append_all(std::vector<T>& list, const std::vector<T>& more) {
-    list.insert(list.end(), more.begin(), more.end());
+} // namespace
+
+void Recordings::begin_unit(const HeaderSetup& setup) {
+    if (setup == setup_ && !is_full()) return;
+    setup_ = setup;
+    lists_.clear();
+    entries_ = 0;
 }
 
-} // namespace
+bool Recordings::is_full() const { return entries_ > most_recorded_entries; }
+
+void Recordings::add(List& list, Recording recording) {
+    entries_ += entries_of(recording);
+    list.push_front(std::move(recording));
+    if (list.size() <= most_recordings_of_a_header) return;
+    entries_ -= entries_of(list.back());
+    list.pop_back();
+}
 
 UnitState::UnitState(const Environment& environment, PreprocessorMemory& memory, Words& words)
     : conditions(memory.macros, words), environment_(environment), memory_(memory), macros_(memory.macros),
@@ -144,9 +169,7 @@ Recording UnitState::record(const Entrance& entrance) {
                         .work = work_ - entrance.work,
                         .tokens_expanded = conditions.expander().spent() - entrance.tokens_expanded,
                         .depth = deepest_ - stack_.size()};
-    std::ranges::sort(recording.missed_headers);
-    recording.missed_headers.erase(std::ranges::unique(recording.missed_headers).begin(),
-                                   recording.missed_headers.end());
+    sort_unique(recording.missed_headers);
     return recording;
 }
 

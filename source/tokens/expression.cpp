@@ -76,16 +76,6 @@ Integer literal_value(std::string_view literal) {
     return result.ec == std::errc{} && result.ptr == end ? in_range(value) : std::nullopt;
 }
 
-Integer compared(std::string_view operation, std::int64_t a, std::int64_t b) {
-    if (operation == "==") return a == b;
-    if (operation == "!=") return a != b;
-    if (operation == "<") return a < b;
-    if (operation == ">") return a > b;
-    if (operation == "<=") return a <= b;
-    if (operation == ">=") return a >= b;
-    return std::nullopt;
-}
-
 Integer calculated(std::string_view operation, std::int64_t a, std::int64_t b) {
     if (operation == "+") return in_range(a + b);
     if (operation == "-") return in_range(a - b);
@@ -98,7 +88,13 @@ Integer calculated(std::string_view operation, std::int64_t a, std::int64_t b) {
     const bool can_shift = b >= 0 && b < 61;
     if (operation == "<<" && can_shift) return checked_product(a, std::int64_t{1} << b);
     if (operation == ">>" && can_shift) return a >> b;
-    return compared(operation, a, b);
+    if (operation == "==") return a == b;
+    if (operation == "!=") return a != b;
+    if (operation == "<") return a < b;
+    if (operation == ">") return a > b;
+    if (operation == "<=") return a <= b;
+    if (operation == ">=") return a >= b;
+    return std::nullopt;
 }
 
 Integer chosen_alternative(Integer condition, Tokens alternatives, const std::function<Integer(Tokens)>& operand) {

@@ -12,6 +12,9 @@ namespace cudagen::source {
 
 /// What stands between the bracket at `open` and its partner.
 Tokens inside(Tokens tokens, std::size_t open);
+inline Tokens inside(const Token* open) {
+    return open->partner > 0 ? Tokens(open + 1, open + open->partner) : Tokens();
+}
 /// The index after the template arguments that open at `open`; nothing if that `<` cannot open any.
 std::optional<std::size_t> skip_template_arguments(Tokens tokens, std::size_t open);
 /// Splits at the commas outside brackets and template arguments. It leaves out the parts after the first `most`.

@@ -36,10 +36,7 @@ FileLayout::FileLayout(const SourceFile& file) : file_(&file) {
 }
 
 std::size_t FileLayout::next_line_after(const Token* token) const {
-    const std::string_view text = file_->text();
-    for (std::size_t at = token->end; at < token[1].begin; at = std::max(skip_comment(text, at), at + 1))
-        if (text[at] == '\n' || text[at] == '\r') return at + (text.substr(at, 2) == "\r\n" ? 2 : 1);
-    return 0;
+    return line_between(file_->text(), *token, token[1]);
 }
 
 std::uint32_t FileLayout::follow(Tokens directive, std::uint32_t branch) {
@@ -48,9 +45,9 @@ std::uint32_t FileLayout::follow(Tokens directive, std::uint32_t branch) {
     if (name == "endif") return present.parent;
     const bool opens = name.starts_with("if");
     if (!opens && !name.starts_with("el")) return branch;
-    const bool tests_version = name == "if" || name == "elif" ? std::ranges::any_of(directive, names_toolkit_version) ||
-                                                                    (directive.size() == 3 && directive[2].is("0"))
-                                                              : false;
+    const bool is_never = directive.size() == 3 && directive[2].is("0");
+    const bool tests_version =
+        is_one_of(name, {"if", "elif"}) && (is_never || std::ranges::any_of(directive, names_toolkit_version));
     branches_.push_back({opens ? branch : present.parent, present.tests_version || tests_version,
                          name == "if" && asks_only_for_least_architecture(directive.subspan(2))});
     return static_cast<std::uint32_t>(branches_.size() - 1);

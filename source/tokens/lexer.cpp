@@ -261,6 +261,12 @@ std::size_t end_of_opening_comments(std::string_view text) {
     return line;
 }
 
+std::size_t line_between(std::string_view text, const Token& token, const Token& next) {
+    for (std::size_t at = token.end; at < next.begin; at = std::max(skip_comment(text, at), at + 1))
+        if (!within_line(text[at])) return at + (text.substr(at, 2) == "\r\n" ? 2 : 1);
+    return 0;
+}
+
 bool lex(std::string_view text, std::size_t begin, Words& words, std::vector<Token>& tokens) {
     return Lexer(text, words, tokens).read_from(begin);
 }

@@ -14,6 +14,9 @@ std::size_t skip_literal(std::string_view text, std::size_t at);
 /// The start of the first line that holds more than comments.
 std::size_t end_of_opening_comments(std::string_view text);
 
+/// The start of the line after that of `token`, past any comment; 0 if `next` comes first.
+std::size_t line_between(std::string_view text, const Token& token, const Token& next);
+
 /// Appends the tokens of `text` from `begin` on. It takes any bytes. False if that would pass `most_tokens`.
 bool lex(std::string_view text, std::size_t begin, Words& words, std::vector<Token>& tokens);
 

@@ -33,6 +33,8 @@ struct Token {
         // Too short for memchr to pay.
         return std::ranges::find(symbols, symbol) != symbols.end();
     }
+    /// That opening bracket, with a partner.
+    [[nodiscard]] bool opens(char bracket) const { return is(bracket) && partner > 0; }
     [[nodiscard]] bool is_name() const { return kind == Kind::name; }
     /// A name that the language does not reserve.
     [[nodiscard]] bool is_identifier() const {

@@ -1,5 +1,6 @@
 #include "source/tokens/words.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/api.h"
 #include "toolkit/api_index.h"
@@ -76,8 +77,7 @@ void Words::note_macro(const Word* name) {
 
 void Words::copy_late_macros(std::vector<const Word*>& copy) const {
     const std::scoped_lock lock(late_mutex_);
-    const auto added = std::span(late_macros_).subspan(copy.size());
-    copy.insert(copy.end(), added.begin(), added.end());
+    append_all(copy, std::span(late_macros_).subspan(copy.size()));
 }
 
 } // namespace cudagen::source

@@ -1,6 +1,7 @@
 #include "linter/analysis/source/edits.h"
 
 #include "source/tokens/lexer.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -104,8 +105,7 @@ std::string checked_as_elsewhere(const Scope& scope, const Call& place, std::str
     // A macro may return, or use variables that a lambda cannot change.
     if (is_in_lambda(scope, scope.name_of(place))) return {};
     const Wrappers& wrappers = scope.function.outline->analysis<wrappers_in>();
-    if (const auto own = wrappers.own.find(scope.function.function); own != wrappers.own.end())
-        return fmt::format("{}({});", own->second, call);
+    if (const auto* own = value_at(wrappers.own, scope.function.function)) return fmt::format("{}({});", *own, call);
     // A later function may use a macro that is not defined yet here.
     return wrappers.general_from < scope.function->where.begin ? fmt::format("{}({});", wrappers.general, call) : "";
 }

@@ -1,5 +1,7 @@
 #include "linter/analysis/source/faults.h"
 
+#include "support/collections.h"
+
 #include <algorithm>
 
 namespace cudagen::source {
@@ -11,10 +13,7 @@ bool may_not_be_built(const TargetSource& compiled) { return !compiled.target.ce
 } // namespace
 
 std::vector<TargetSource> compiled_sources(const RuleContext& context) {
-    std::vector<TargetSource> sources;
-    for (const TargetSource& compiled : possible_sources(context))
-        if (!may_not_be_built(compiled)) sources.push_back(compiled);
-    return sources;
+    return filtered(possible_sources(context), std::not_fn(may_not_be_built));
 }
 
 std::vector<TargetSource> possible_sources(const RuleContext& context) {

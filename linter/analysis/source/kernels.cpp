@@ -1,5 +1,7 @@
 #include "linter/analysis/source/kernels.h"
 
+#include "support/collections.h"
+
 #include <algorithm>
 
 namespace cudagen::source {
@@ -11,7 +13,7 @@ bool depends_within(const Scope& scope, Tokens expression, std::string_view inde
     return std::ranges::any_of(expression, [&](const Token& token) {
         if (token.is(index_variable)) return true;
         const Variable* variable = scope.body.variable_at(&token);
-        if (variable == nullptr || seen.size() > most_variables || std::ranges::count(seen, variable) > 0) return false;
+        if (variable == nullptr || seen.size() > most_variables || has_item(seen, variable)) return false;
         seen.push_back(variable);
         return depends_within(scope, variable->initializer, index_variable, seen) ||
                std::ranges::any_of(variable->uses, [&](const Token* use) {
@@ -53,9 +55,9 @@ std::vector<Tokens> index_bounds(const Scope& scope, const Variable& pointer) {
     std::vector<Tokens> bounds;
     std::vector<const Variable*> seen;
     for (const Token* use : pointer.uses) {
-        const auto access = access_at(scope, use);
+        const auto access = access_at(use);
         const Variable* index = access && !access->of_part ? scope.variable_of(access->index) : nullptr;
-        if (index == nullptr || std::ranges::count(seen, index) > 0 || !scope.spend(index->uses.size())) continue;
+        if (index == nullptr || has_item(seen, index) || !scope.spend(index->uses.size())) continue;
         seen.push_back(index);
         for (const Token* comparison : index->uses) {
             if (!comparison[-1].is_any(";(") || !(comparison[1].is('<') || comparison[1].is(">="))) continue;

@@ -1,5 +1,6 @@
 #include "linter/analysis/source/memory.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -53,13 +54,11 @@ Size size_within(const Scope& scope, Tokens expression, int depth) {
         return size_within(scope, binary->left, depth + 1).times(size_within(scope, binary->right, depth + 1));
     if (const Tokens operand = sizeof_operand(expression); !operand.empty()) return value_of_sizeof(scope, operand);
     if (const Integer value = scope.constant(expression)) return {*value};
-    return {1, {identity_of(scope, expression)}, std::ranges::any_of(expression, [](const Token& token) {
-                return token.is("sizeof");
-            })};
+    return {1, {identity_of(scope, expression)}, has_item(expression, "sizeof", &Token::text)};
 }
 
 bool is_standard_vector(const Scope& scope, const Variable& variable) {
-    return variable.type->text == "vector" && variable.pointer_depth == 0 && !variable.is_array() &&
+    return variable.type->text == "vector" && variable.is_value() &&
            split_list(variable.template_arguments).size() == 1 && !scope.unit.declares(variable.type);
 }
 
@@ -82,7 +81,7 @@ Memory memory_of_vector(const Scope& scope, const Token* use, const Variable& ve
 
 /// `new T[n]`. A class may have an operator new of its own, which often gives managed memory.
 void read_new(const Scope& scope, Tokens value, Memory& memory) {
-    const auto bracket = std::ranges::find_if(value, [](const Token& token) { return token.is('['); });
+    const auto bracket = std::ranges::find(value, '[', &Token::symbol);
     const bool is_array = bracket != value.end();
     const Token& type = is_array ? bracket[-1] : value[1];
     if (value[1].is('(') || !(type.is(Role::basic_type) || scope.size_of_type(type.word))) return;
@@ -185,7 +184,7 @@ Size Size::times(const Size& other) const {
     const Integer product = checked_product(factor, other.factor);
     Size result{product.value_or(factor), unknowns, counts_bytes || other.counts_bytes};
     if (!product) result.unknowns.push_back(std::to_string(other.factor));
-    result.unknowns.insert(result.unknowns.end(), other.unknowns.begin(), other.unknowns.end());
+    append_all(result.unknowns, other.unknowns);
     std::ranges::sort(result.unknowns);
     return result;
 }
@@ -224,18 +223,14 @@ const Token* address_operand(Tokens expression) {
     return expression.size() == 1 ? expression.data() : nullptr;
 }
 
-std::optional<Access> access_at(const Scope& scope, const Token* use) {
+std::optional<Access> access_at(const Token* use) {
     const bool is_starred = use[-1].is('*') && is_unary(use - 1);
-    const bool is_indexed = use[1].is('[') && use[1].partner > 0;
+    const bool is_indexed = use[1].opens('[');
     const Token* first = is_starred ? use - 1 : use;
     if ((!is_starred && !is_indexed && !use[1].is("->")) || is_unevaluated(first)) return std::nullopt;
-    Access access;
-    const Token* next = use + 1;
-    if (is_indexed) {
-        access.index = inside(scope.body.tokens, scope.body.index_of(next));
-        next += next->partner + 1;
-    }
-    for (; (next->selects_member() && next[1].is_name()) || (next->is('[') && next->partner > 0);
+    Access access{.index = is_indexed ? inside(use + 1) : Tokens()};
+    const Token* next = use + 1 + (is_indexed ? use[1].partner + 1 : 0);
+    for (; (next->selects_member() && next[1].is_name()) || next->opens('[');
          next += next->is('[') ? next->partner + 1 : 2)
         access.of_part = true;
     access.reads = !next->is('=');

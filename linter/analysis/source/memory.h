@@ -60,6 +60,6 @@ struct Access {
     /// A member or a further index follows, so it may be an array that decays to a pointer.
     bool of_part = false;
 };
-std::optional<Access> access_at(const Scope& scope, const Token* use);
+std::optional<Access> access_at(const Token* use);
 
 } // namespace cudagen::source

@@ -1,5 +1,6 @@
 #include "linter/analysis/source/scope.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -42,7 +43,7 @@ bool is_in_loop_head(const Body& body, const Token* token) {
 } // namespace
 
 bool is_in_lambda(const Scope& scope, const Token* token) {
-    return std::ranges::count(scope.body.blocks_around(token), Block::Kind::lambda, &Block::kind) > 0;
+    return has_item(scope.body.blocks_around(token), Block::Kind::lambda, &Block::kind);
 }
 
 bool has_own_class(const Scope& scope, const Variable& variable) {
@@ -208,7 +209,7 @@ std::optional<Definition> Scope::definition_at(const Token* use, std::string_vie
         return block->kind == Block::Kind::loop &&
                (is_within(last.at, block->condition) || (block->contains(next_change) && !block->contains(last.at)));
     };
-    if (!last.at->certain || !body.always_precedes(last.at, use) ||
+    if (!last.at->certain || last.at >= use || !body.always_runs_with(last.at, use) ||
         (!last.is_declaration && is_in_loop_head(body, last.at)) ||
         (next_change != nullptr && std::ranges::any_of(body.blocks_around(use), repeats_after_change)))
         return std::nullopt;
@@ -272,8 +273,7 @@ Integer Scope::constant_operand(Tokens operand) const {
     const std::string_view type = variable.type->text;
     const bool is_integer = is_one_of(type, {"int", "unsigned", "long", "short", "auto", "bool", "uint"}) ||
                             type.ends_with("size_t") || (contains(type, "int") && type.ends_with("_t"));
-    return is_integer && variable.pointer_depth == 0 && !variable.is_array() ? constant(definition->value)
-                                                                             : std::nullopt;
+    return is_integer && variable.is_value() ? constant(definition->value) : std::nullopt;
 }
 
 Integer Scope::size_of_type(const Word* type) const {
@@ -282,8 +282,7 @@ Integer Scope::size_of_type(const Word* type) const {
         const auto globals = unit.globals_named(type);
         if (globals.size() != 1) break;
         const Variable& alias = globals.front()->variable;
-        type = alias.is_alias && alias.name->certain && alias.pointer_depth == 0 && !alias.is_array() ? alias.type
-                                                                                                      : nullptr;
+        type = alias.is_alias && alias.name->certain && alias.is_value() ? alias.type : nullptr;
     }
     return std::nullopt;
 }
@@ -298,7 +297,7 @@ Axis axis_of(const Scope& scope, Tokens expression, std::string_view axis) {
         components = split_list(inside(expression, 0));
     } else if (variable != nullptr && is_one_of(variable->type->text, {"dim3", "auto"})) {
         const auto definition = scope.definition_at(expression.data(), axis);
-        const bool is_plain = definition && variable->pointer_depth == 0 && !variable->is_array() && scope.spend(1000);
+        const bool is_plain = definition && variable->is_value() && scope.spend(1000);
         if (!is_plain || (definition->value.empty() && (!definition->is_declaration || variable->is_parameter)))
             return {};
         if (definition->of_member) return {definition->value, scope.constant(definition->value)};

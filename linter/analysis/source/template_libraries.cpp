@@ -1,5 +1,6 @@
 #include "linter/analysis/source/template_libraries.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/api.h"
 
@@ -9,20 +10,16 @@
 namespace cudagen::source {
 
 bool is_waived(const TargetSource& compiled, std::string_view waiver) {
-    return compiled.options.find_define(waiver) != nullptr ||
-           std::ranges::count(compiled.source.code->waivers, waiver) > 0;
+    return compiled.options.find_define(waiver) != nullptr || has_item(compiled.source.code->waivers, waiver);
 }
 
 const Mention* checked_template_header(const TargetSource& compiled, std::string_view waiver) {
-    const Unit& unit = *compiled.source.code;
-    const auto header = std::ranges::find_if(unit.external_headers, [](const Mention& included) {
+    // An include folder that is not known may hold the project's own copy of the library.
+    if (compiled.options.defines.is_open() || compiled.options.include_folders.is_open() || is_waived(compiled, waiver))
+        return nullptr;
+    return first_where(compiled.source.code->external_headers, [](const Mention& included) {
         return included.certain && !template_library_of(included.name).empty();
     });
-    // An include folder that is not known may hold the project's own copy of the library.
-    if (header == unit.external_headers.end() || compiled.options.defines.is_open() ||
-        compiled.options.include_folders.is_open() || is_waived(compiled, waiver))
-        return nullptr;
-    return &*header;
 }
 
 bool host_may_get(const TargetSource& compiled, std::string_view start) {

@@ -1,6 +1,7 @@
 #include "linter/analysis/source/transfers.h"
 
 #include "linter/analysis/source/kernels.h"
+#include "support/collections.h"
 
 #include <algorithm>
 
@@ -40,6 +41,14 @@ struct PassedPointer {
     const Call& launch;
     Scope kernel;
     const Variable& parameter;
+
+    /// What the launch gives for a variable of the kernel; nothing if that is no parameter.
+    [[nodiscard]] std::optional<Tokens> argument_for(const Scope& scope, const Variable* variable) const {
+        const auto arguments = scope.arguments_of(launch);
+        for (std::size_t i = 0; variable != nullptr && i < arguments.size(); ++i)
+            if (parameter_at(kernel, i) == variable) return arguments[i];
+        return std::nullopt;
+    }
 };
 
 std::optional<PassedPointer> passed_to_kernel(const Scope& scope, const Token* use) {
@@ -53,15 +62,11 @@ std::optional<PassedPointer> passed_to_kernel(const Scope& scope, const Token* u
 }
 
 bool kernel_indexes_up_to(const Scope& scope, const PassedPointer& passed, const Size& count) {
-    const auto arguments = scope.arguments_of(passed.launch);
     return std::ranges::any_of(index_bounds(passed.kernel, passed.parameter), [&](Tokens bound) {
         if (const Integer value = passed.kernel.constant(bound)) return count.is(*value);
-        for (std::size_t i = 0; i < arguments.size(); ++i)
-            if (const Variable* parameter = parameter_at(passed.kernel, i);
-                parameter != nullptr && parameter == passed.kernel.variable_of(bound))
-                return passed.kernel.last_change_before(bound.data()) == nullptr &&
-                       size_of_expression(scope, arguments[i]).equals(count);
-        return false;
+        const auto argument = passed.argument_for(scope, passed.kernel.variable_of(bound));
+        return argument && passed.kernel.last_change_before(bound.data()) == nullptr &&
+               size_of_expression(scope, *argument).equals(count);
     });
 }
 
@@ -85,8 +90,7 @@ bool is_copied_with(const Scope& scope, const Transfer& allocation) {
     return std::ranges::any_of(allocated.variable->uses, [&](const Token* use) {
         const Call* call = scope.argument_around(use).call;
         const auto copy = call != nullptr && call != allocation.call ? read_transfer(scope, *call) : std::nullopt;
-        if (!copy || std::ranges::count(copy->buffers, scope.name_of(*allocation.call), &Memory::origin) == 0)
-            return false;
+        if (!copy || !has_item(copy->buffers, scope.name_of(*allocation.call), &Memory::origin)) return false;
         const auto has_that_many = [&](const Memory& other) {
             return is_allocated_with(scope, other, allocation.size);
         };
@@ -113,17 +117,13 @@ bool index_varies(const Scope& scope, const Token* use, Tokens index) {
 /// Whether the condition may let only the first thread or element through: `i == 0`, `i > 0`, or `i < n` for an `n`
 /// that the launch gives as 1.
 bool may_pick_one(const Scope& scope, const PassedPointer& passed, Tokens condition) {
-    const auto arguments = scope.arguments_of(passed.launch);
-    const auto value_at = [&](const Token* first) {
-        for (std::size_t i = 0; i < arguments.size(); ++i)
-            if (const Variable* parameter = parameter_at(passed.kernel, i);
-                parameter != nullptr && parameter == passed.kernel.body.variable_at(first))
-                return scope.constant(arguments[i]);
-        return passed.kernel.constant(Tokens(first, 1));
+    const auto constant_at = [&](const Token* first) {
+        const auto argument = passed.argument_for(scope, passed.kernel.body.variable_at(first));
+        return argument ? scope.constant(*argument) : passed.kernel.constant(Tokens(first, 1));
     };
     return condition.size() == 1 || std::ranges::any_of(condition, [&](const Token& token) {
-               if (token.is('<') || token.is(">=")) return value_at(&token + 1) == 1;
-               if (token.is('>') || token.is("<=")) return value_at(&token + 1) == 0 || value_at(&token - 1) == 1;
+               if (token.is('<') || token.is(">=")) return constant_at(&token + 1) == 1;
+               if (token.is('>') || token.is("<=")) return constant_at(&token + 1) == 0 || constant_at(&token - 1) == 1;
                return token.is("==") || token.is("!=") || token.is('!');
            });
 }
@@ -153,17 +153,15 @@ bool kernel_uses_whole(const Scope& scope, const PassedPointer& passed, bool rea
         return !kernel.spend(kernel.body.tokens.size()) ||
                std::ranges::any_of(kernel.body.blocks, [&](const Block& block) {
                    const bool leaves_before =
-                       block.tokens.data() < use &&
-                       std::ranges::any_of(block.tokens, [](const Token& token) { return token.is("return"); });
+                       block.tokens.data() < use && has_item(block.tokens, "return", &Token::text);
                    return (block.contains(use) || leaves_before) && may_pick_one(scope, passed, block.condition);
                });
     };
     return std::ranges::any_of(passed.parameter.uses, [&](const Token* use) {
-        const auto access = access_at(kernel, use);
+        const auto access = access_at(use);
         if (!access || access->index.empty() || may_collapse(kernel, access->index) || is_narrowed(use)) return false;
         // `p[i] = f(p[i - 1])` needs only the first element to start from.
-        const auto looks_back = [](const Token& token) { return token.is('-'); };
-        if (reading && (!access->reads || std::ranges::any_of(access->index, looks_back))) return false;
+        if (reading && (!access->reads || has_item(access->index, '-', &Token::symbol))) return false;
         return spreads(1, access->index, "threadIdx") || spreads(0, access->index, "blockIdx") ||
                index_varies(kernel, use, access->index);
     });
@@ -180,7 +178,7 @@ const Token* first_whole_use(const Scope& scope, const Transfer& transfer) {
         if (use < scope.end_of(*transfer.call)) continue;
         if (const auto passed = passed_to_kernel(scope, use)) {
             if (kernel_uses_whole(scope, *passed, !transfer.allocates)) return use;
-        } else if (const auto access = access_at(scope, use)) {
+        } else if (const auto access = access_at(use)) {
             if (access->writes || (use[-1].is('&') && !transfer.allocates)) break;
             if (index_varies(scope, use, access->index) || scope.constant(access->index) > 0) return use;
             continue;
@@ -215,7 +213,7 @@ const Token* use_of_earlier_upload(const Scope& scope, const Transfer& download)
 const Token* launch_that_fills(const Scope& scope, const Transfer& download) {
     const Memory& host = download.buffers[0];
     const auto is_first_element = [&](const Token* use) {
-        const auto access = access_at(scope, use);
+        const auto access = access_at(use);
         return use > scope.end_of(*download.call) && access &&
                (access->index.empty() || scope.constant(access->index) == 0);
     };

@@ -3,6 +3,7 @@
 #include "linter/analysis/source/scope.h"
 #include "model/edit/text_edit.h"
 #include "source/tokens/expression.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -91,23 +92,18 @@ private:
     }
 
     [[nodiscard]] bool applies(const Token* token, const std::string& reference) const {
-        if (const auto use = std::ranges::find(uses_, token, &ModeUse::member); use != uses_.end())
+        if (const ModeUse* use = first_with(uses_, token, &ModeUse::member))
             return use->reference == reference && use->changes_fetches();
-        const BindingFunction* function = token->is_name() ? find_binding_function(token->text()) : nullptr;
-        const auto arguments = function != nullptr ? arguments_after(code_, token) : std::nullopt;
-        if (!arguments || arguments->size() <= function->reference || (*arguments)[function->reference].empty())
-            return false;
-        const std::string_view bound = text_of(code_.span_of((*arguments)[function->reference]));
+        const Tokens argument = reference_argument(code_, token);
+        if (argument.empty()) return false;
+        const std::string_view bound = text_of(code_.span_of(argument));
         return bound == reference || bound == '&' + reference;
     }
 
     [[nodiscard]] bool always_follows(const Token* later, const Token* earlier) const {
         const std::string_view between = text_of({&code_.file, earlier->begin, later->begin});
         const bool is_in_other_branch = contains(between, "#if") || contains(between, "#el");
-        return !is_in_other_branch &&
-               std::ranges::all_of(body_->blocks_around(in_body(later)), [&](const Block* block) {
-                   return block->kind == Block::Kind::plain || block->contains(in_body(earlier));
-               });
+        return !is_in_other_branch && body_->always_runs_with(in_body(later), in_body(earlier));
     }
 
     const WrittenCode& code_;

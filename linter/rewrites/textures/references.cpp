@@ -1,6 +1,7 @@
 #include "linter/rewrites/textures/references.h"
 
 #include "source/tokens/expression.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -23,10 +24,7 @@ constexpr auto binding_functions = std::to_array<BindingFunction>({
 
 /// The reference that the token binds or unbinds; empty if it is no such call.
 Tokens bound_by(const WrittenCode& code, const Token* token) {
-    const BindingFunction* function = token->is_name() ? find_binding_function(token->text()) : nullptr;
-    const auto arguments = function != nullptr ? arguments_after(code, token) : std::nullopt;
-    if (!arguments || arguments->size() <= function->reference) return {};
-    const Tokens reference = (*arguments)[function->reference];
+    const Tokens reference = reference_argument(code, token);
     return without_parentheses(reference.subspan(!reference.empty() && reference[0].is('&') ? 1 : 0));
 }
 
@@ -50,13 +48,13 @@ const Token* local_declaration(const Routine& routine, const Token* use) {
 } // namespace
 
 const BindingFunction* find_binding_function(std::string_view name) {
-    const auto found = std::ranges::find_if(
-        binding_functions, [&](const BindingFunction& one) { return one.name == name || one.successor == name; });
-    return found != binding_functions.end() ? &*found : nullptr;
+    return first_where(binding_functions,
+                       [&](const BindingFunction& one) { return one.name == name || one.successor == name; });
 }
 
-bool TypeUse::has(std::string_view specifier) const {
-    return std::ranges::find(specifiers, specifier, &Token::text) != specifiers.end();
+Tokens reference_argument(const WrittenCode& code, const Token* name) {
+    const BindingFunction* function = name->is_name() ? find_binding_function(name->text()) : nullptr;
+    return function != nullptr ? argument_after(code, name, function->reference) : Tokens();
 }
 
 Tokens pasted_name_from(const Token* first) {
@@ -171,9 +169,7 @@ bool References::is_given_reference(const WrittenCode& code, const Routine& rout
         const WrittenCode& caller = code_of(*outline);
         for (const Token& token : caller.tokens()) {
             if (token.text() != routine.name->text() || caller.routine_around(&token) == nullptr) continue;
-            const auto arguments = arguments_after(caller, &token);
-            if (arguments && parameter < arguments->size() && is_reference(caller, (*arguments)[parameter], depth + 1))
-                return true;
+            if (is_reference(caller, argument_after(caller, &token, parameter), depth + 1)) return true;
         }
     }
     return false;

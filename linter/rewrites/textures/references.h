@@ -1,6 +1,7 @@
 #pragma once
 
 #include "linter/rewrites/rewrite.h"
+#include "support/collections.h"
 
 #include <set>
 
@@ -16,6 +17,8 @@ struct BindingFunction {
 };
 /// Also finds it by its successor. Null for any other name.
 const BindingFunction* find_binding_function(std::string_view name);
+/// The reference as the call at `name` is given it; empty if that is no such function.
+Tokens reference_argument(const WrittenCode& code, const Token* name);
 
 /// A place that names the type of a reference: `texture<…>`, `surface<…>`, or another name for one.
 struct TypeUse {
@@ -26,7 +29,7 @@ struct TypeUse {
     /// The variables that it declares outside any function, each with its initializer.
     std::vector<Tokens> variables;
 
-    [[nodiscard]] bool has(std::string_view specifier) const;
+    [[nodiscard]] bool has(std::string_view specifier) const { return has_item(specifiers, specifier, &Token::text); }
 };
 
 /// The tokens of a name that a macro may paste together, such as `name##Tex`.

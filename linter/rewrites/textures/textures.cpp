@@ -3,6 +3,7 @@
 #include "linter/rewrites/textures/texture_header.h"
 #include "model/edit/text_edit.h"
 #include "source/tokens/expression.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -35,39 +36,31 @@ bool uses_references(const Outline* outline) {
     });
 }
 
-std::vector<const Outline*> with_references(std::vector<const Outline*> files) {
-    std::erase_if(files, std::not_fn(uses_references));
-    return files;
-}
-
 /// Sources that share a file with references have to change together.
-std::vector<std::vector<const Unit*>> groups_of(const std::vector<const Unit*>& units) {
-    struct Group {
-        std::vector<const Unit*> units;
-        std::set<const SourceFile*> files;
-    };
-    std::vector<Group> groups;
+struct UnitGroup {
+    std::vector<const Unit*> units;
+    std::set<const SourceFile*> files;
+};
+
+std::vector<UnitGroup> groups_of(const std::vector<const Unit*>& units) {
+    std::vector<UnitGroup> groups;
     for (const Unit* unit : units) {
-        Group joined{{unit}};
-        for (const Outline* outline : with_references(files_of({unit})))
+        UnitGroup joined{{unit}};
+        for (const Outline* outline : filtered(files_of({unit}), uses_references))
             joined.files.insert(outline->file);
         if (joined.files.empty()) continue;
-        const auto is_apart = [&](const Group& group) {
+        const auto is_apart = [&](const UnitGroup& group) {
             return std::ranges::none_of(group.files,
                                         [&](const SourceFile* file) { return joined.files.contains(file); });
         };
-        for (const Group& group : std::ranges::stable_partition(groups, is_apart)) {
-            joined.units.insert(joined.units.end(), group.units.begin(), group.units.end());
+        for (const UnitGroup& group : std::ranges::stable_partition(groups, is_apart)) {
+            append_all(joined.units, group.units);
             joined.files.insert(group.files.begin(), group.files.end());
         }
         std::erase_if(groups, std::not_fn(is_apart));
         groups.push_back(std::move(joined));
     }
-    std::vector<std::vector<const Unit*>> result;
-    result.reserve(groups.size());
-    for (Group& group : groups)
-        result.push_back(std::move(group.units));
-    return result;
+    return groups;
 }
 
 bool is_in_class(const WrittenCode& code, const Token* token) {
@@ -81,12 +74,6 @@ bool is_in_class(const WrittenCode& code, const Token* token) {
     return false;
 }
 
-std::vector<Tokens> arguments_of_launch(const WrittenCode& code, const Token* launch) {
-    const Tokens rest = code.from(launch);
-    const std::size_t open = index_after(rest, 0);
-    return rest[open].partner > 0 ? split_list(inside(rest, open)) : std::vector<Tokens>();
-}
-
 /// What holds for all of a configuration's sources.
 struct Surroundings {
     HelperHeader header;
@@ -97,7 +84,7 @@ struct Surroundings {
 };
 
 Surroundings surroundings_of(const std::vector<const Outline*>& files) {
-    const std::vector<const Outline*> users = with_references(files);
+    const std::vector<const Outline*> users = filtered(files, uses_references);
     Surroundings found{HelperHeader(texture_header_name, texture_header_text, files, users)};
     const References references(users);
     for (const TypeUse& use : references.type_uses())
@@ -111,10 +98,13 @@ Surroundings surroundings_of(const std::vector<const Outline*>& files) {
     return found;
 }
 
+bool is_project_code(const Outline* outline) { return paths::filename(outline->file->path()) != texture_header_name; }
+
 class TextureRewrite {
 public:
     TextureRewrite(const std::vector<const Unit*>& units, const Surroundings& surroundings)
-        : units_(units), files_(own_files(units)), surroundings_(surroundings), references_(files_) {}
+        : units_(units), files_(filtered(files_of(units), is_project_code)), surroundings_(surroundings),
+          references_(files_) {}
 
     void offer_to(const std::vector<Finding*>& findings) {
         for (const Span& call : surroundings_.looked_up_by_driver)
@@ -136,13 +126,6 @@ public:
     }
 
 private:
-    static std::vector<const Outline*> own_files(const std::vector<const Unit*>& units) {
-        std::vector<const Outline*> files = files_of(units);
-        std::erase_if(files,
-                      [](const Outline* one) { return paths::filename(one->file->path()) == texture_header_name; });
-        return files;
-    }
-
     void include_header() {
         std::vector<const Outline*> users;
         for (const TypeUse& use : references_.type_uses())
@@ -212,16 +195,14 @@ private:
             name->text().starts_with("cuda") ? find_binding_function(name->text()) : nullptr;
         if (function == nullptr) return;
         rewrite_.replace(code.span_of(name), std::string(function->successor));
-        const std::vector<Tokens> arguments = arguments_after(code, name).value_or(std::vector<Tokens>());
-        if (arguments.size() <= function->reference || arguments[function->reference].empty()) return;
         // The C functions take the addresses of the reference and of the format.
-        const Token& reference = arguments[function->reference][0];
-        if (!reference.is('&')) return;
-        rewrite_.replace(code.span_of(&reference), "");
-        if (arguments.size() <= function->format || arguments[function->format].empty()) return;
-        const Token& format = arguments[function->format][0];
-        if (format.is('&')) rewrite_.replace(code.span_of(&format), "");
-        else rewrite_.insert(code.file, format.begin, "*");
+        const Tokens reference = argument_after(code, name, function->reference);
+        if (reference.empty() || !reference[0].is('&')) return;
+        rewrite_.replace(code.span_of(reference.data()), "");
+        const Tokens format = argument_after(code, name, function->format);
+        if (format.empty()) return;
+        if (format[0].is('&')) rewrite_.replace(code.span_of(format.data()), "");
+        else rewrite_.insert(code.file, format[0].begin, "*");
     }
 
     /// A function that takes any reference becomes a template, which its callers have to see.
@@ -243,8 +224,7 @@ private:
         const auto forbids_template = [](const Token& token) {
             return is_one_of(token.text(), {"template", "virtual", "extern"});
         };
-        const bool is_head =
-            open->is('(') && open->partner > 0 && !head[-1].is(')') && code.routine_around(head) == nullptr;
+        const bool is_head = open->opens('(') && !head[-1].is(')') && code.routine_around(head) == nullptr;
         if (!is_head || !type[1].is('&') || units_.size() != 1 || std::ranges::none_of(files_, defines_it) ||
             std::ranges::any_of(head, open, forbids_template) || references_.names().empty() ||
             std::ranges::count(open, open + open->partner, type->word, &Token::word) != 1)
@@ -259,22 +239,22 @@ private:
         if (token->is_name() && handles_reference_by_address(token->text()))
             refuse(outline, {token, 1}, fmt::format("{} is used", token->text()), "name the reference itself there");
         if (token->is("<<<") && token->partner > 0)
-            for (const Tokens argument : arguments_of_launch(code, token))
-                if (argument.size() == 1 && is_declared(argument[0]) && references_.is_reference(code, argument))
+            for (const Tokens argument : split_list(inside(token + token->partner + 1)))
+                if (argument.size() == 1 && is_declared(argument[0].text()) && references_.is_reference(code, argument))
                     refuse(outline, argument, "a reference is passed to a kernel", "let the kernel name it");
         if (token->kind == Token::Kind::string && contains(token->text(), "tex.") && contains(token->text(), "["))
             for (const std::string_view word : split_words(token->text(), " \t,[]{}"))
-                if (references_.names().contains(word))
+                if (is_declared(word))
                     refuse(outline, {token, 1}, "assembly code names a reference", "fetch with tex2D or its kin there");
     }
 
     void refuse(const Outline& outline, Tokens where, std::string reason, std::string_view remedy) {
-        if (!is_skipped(outline, where.front().begin))
+        if (!outline.is_skipped(where.front().begin))
             rewrite_.refuse(code_of(outline).span_of(where), std::move(reason),
                             fmt::format("{}, and run the fix again", remedy));
     }
 
-    [[nodiscard]] bool is_declared(const Token& name) const { return references_.names().contains(name.text()); }
+    [[nodiscard]] bool is_declared(std::string_view name) const { return references_.names().contains(name); }
 
     const std::vector<const Unit*>& units_;
     std::vector<const Outline*> files_;
@@ -286,13 +266,12 @@ private:
 } // namespace
 
 void fix_texture_references(const RuleContext& context, const std::vector<Finding*>& findings) {
-    std::vector<Finding*> own;
-    std::ranges::copy_if(findings, std::back_inserter(own), is_about_references);
+    const std::vector<Finding*> own = filtered(findings, is_about_references);
     if (own.empty()) return;
     const std::vector<const Unit*> units = units_of(context);
     const Surroundings surroundings = surroundings_of(files_of(units));
-    for (const std::vector<const Unit*>& group : groups_of(units))
-        TextureRewrite(group, surroundings).offer_to(own);
+    for (const UnitGroup& group : groups_of(units))
+        TextureRewrite(group.units, surroundings).offer_to(own);
 }
 
 } // namespace cudagen::rewrites

@@ -1,8 +1,8 @@
 #include "linter/rewrites/warps/divergence.h"
 
-#include "support/text/strings.h"
-
 #include "source/tokens/expression.h"
+#include "support/collections.h"
+#include "support/text/strings.h"
 
 #include <algorithm>
 #include <utility>
@@ -112,17 +112,13 @@ Tokens Divergence::varying_operand_before(const Frame& frame, const Token* token
 
 /// The condition under which some threads jump past the token. Those that leave a kernel are not waited for.
 Tokens Divergence::varying_exit(const Frame& frame, const Token* token) {
-    const auto loops_around = [&](const Token* inner) {
-        std::vector<const Block*> loops = frame.body->blocks_around(inner);
-        std::erase_if(loops, [](const Block* block) { return block->kind != Block::Kind::loop; });
-        return loops;
-    };
+    const auto is_loop = [](const Block* block) { return block->kind == Block::Kind::loop; };
     const auto holds_token = [&](const Block* loop) { return loop->contains(token); };
     for (const Token& jump : frame.body->tokens) {
         const bool leaves_loop = jump.is("break") || jump.is("continue");
         const bool returns = jump.is("return") && !frame.place.routine->has_specifier("__global__");
         if (!leaves_loop && !returns && !jump.is("goto")) continue;
-        const std::vector<const Block*> loops = loops_around(&jump);
+        const std::vector<const Block*> loops = filtered(frame.body->blocks_around(&jump), is_loop);
         const bool skips_token = leaves_loop ? !loops.empty() && holds_token(loops.front())
                                              : &jump < token || std::ranges::any_of(loops, holds_token);
         if (const Tokens test = skips_token ? varying_branch_around(frame, &jump) : Tokens(); !test.empty())

@@ -1,6 +1,7 @@
 // The part of Divergence that tells which values differ within a warp.
 #include "linter/analysis/source/scope.h"
 #include "linter/rewrites/warps/divergence.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <algorithm>
@@ -89,7 +90,7 @@ bool Divergence::may_be_set_by_callee(const Token* use, const Token* next) const
         const Routine& routine = *callee.second.routine;
         if (routine.is_macro) return std::ranges::any_of(routine.body(), is_assignment);
         return std::ranges::any_of(routine.parameters(), [](Tokens parameter) {
-            return std::ranges::count(parameter, '&', &Token::symbol) > 0 && !parameter[0].is("const");
+            return has_item(parameter, '&', &Token::symbol) && !parameter[0].is("const");
         });
     });
 }
@@ -149,7 +150,7 @@ Divergence::Spread Divergence::spread_of_operands(const Frame& frame, Tokens exp
         const Token* token = &expression[at];
         if (token->partner > 0 && index_after(expression, at) <= expression.size()) {
             if (!std::ranges::all_of(split_list(inside(expression, at)), is_uniform)) return Spread::varying;
-        } else if (token->is_identifier() && token[1].is('(') && token[1].partner > 0 && at + 1 < expression.size()) {
+        } else if (token->is_identifier() && token[1].opens('(') && at + 1 < expression.size()) {
             if (!gives_uniform_result(frame, token, split_list(inside(expression, ++at)))) return Spread::varying;
         } else if (!token[-1].selects_member() && spread_of_name(frame, token) != Spread::uniform) {
             return Spread::varying;

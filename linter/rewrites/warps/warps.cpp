@@ -1,5 +1,7 @@
+#include "linter/analysis/source/repairs/helpers.h"
 #include "linter/rewrites/rewrites.h"
 #include "linter/rewrites/warps/divergence.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/removed_api.h"
 
@@ -34,7 +36,7 @@ std::set<std::string_view> names_taken_over(const std::vector<const Outline*>& f
     for (const Outline* outline : files)
         for (const Routine& routine : code_of(*outline).routines()) {
             if (routine.name->word->removed == nullptr || !is_old_warp_function(routine.name->text()) ||
-                is_skipped(*outline, routine.name->begin))
+                outline->is_skipped(routine.name->begin))
                 continue;
             // Many projects wrote one for doubles, which the new functions take by themselves.
             const bool is_for_number =
@@ -51,7 +53,7 @@ public:
 
     void offer_to(const std::vector<Finding*>& findings) {
         for (const std::string_view name : {"any", "all", "ballot"})
-            if (std::ranges::count(findings, name, &Finding::subject) == 0) taken_over_.insert(name);
+            if (!has_item(findings, name, &Finding::subject)) taken_over_.insert(name);
         for (const Outline* outline : files_)
             rewrite_file(*outline);
         rewrite_.offer_to(findings);
@@ -66,7 +68,7 @@ private:
         for (const Routine& routine : code.routines()) {
             if (routine.name->text().ends_with("_sync") && routine.is_macro) continue;
             for (const Token& name : routine.body()) {
-                if (!is_old_call(routine, &name) || (chooses && is_skipped(outline, name.begin))) continue;
+                if (!is_old_call(routine, &name) || (chooses && outline.is_skipped(name.begin))) continue;
                 const Span cause = divergence_.cause_at(code, &name);
                 add_mask(code, &name, cause ? "__activemask()" : "0xffffffff");
                 if (cause) ask_for_check(code, &name, cause);
@@ -82,7 +84,7 @@ private:
             return false;
         if (is_plain_name(name->text()))
             return !taken_over_.contains(name->text()) && name[1].partner > 1 && !name[-1].is_identifier() &&
-                   (routine.is_macro || routine.has_specifier("__device__") || routine.has_specifier("__global__"));
+                   (routine.is_macro || routine.runs_on_device());
         return !taken_over_.contains(name->text()) || (routine.name->is(name->text()) && !has_sync_form(routine));
     }
 
@@ -91,7 +93,7 @@ private:
         rewrite_.replace(code.file.span(name->begin, name[2].begin),
                          fmt::format("{}_sync{}{}, ", with_underscores(name->text()), opening, mask));
         if (!is_plain_name(name->text())) return;
-        const Tokens argument = inside(code.from(name), 1);
+        const Tokens argument = inside(name + 1);
         const auto binary = as_binary(without_parentheses(argument));
         if (binary && is_one_of(binary->operation, {"==", "!=", "<", "<=", ">", ">=", "&&", "||"})) return;
         rewrite_.insert(code.file, argument.front().begin, "bool(");
@@ -104,7 +106,7 @@ private:
         const bool is_quotable = condition.size() > 1 && condition.size() <= longest_quote &&
                                  std::ranges::all_of(condition, is_ascii_char) && !contains(condition, "/*") &&
                                  condition.find_first_of("\r\n") == std::string_view::npos;
-        const std::string text = fmt::format("TODO(CUDA upgrade): check the mask, since {} may split the warp",
+        const std::string text = fmt::format("{} check the mask, since {} may split the warp", task_marker,
                                              is_quotable ? fmt::format("'{}'", condition) : "a branch");
         const std::string_view line = code.file.line_at(name->begin);
         if (!commented_.insert(line.data()).second) return;
@@ -135,9 +137,7 @@ private:
 } // namespace
 
 void fix_warp_functions(const RuleContext& context, const std::vector<Finding*>& findings) {
-    std::vector<Finding*> own;
-    std::ranges::copy_if(findings, std::back_inserter(own),
-                         [](const Finding* one) { return is_old_warp_function(one->subject); });
+    const auto own = filtered(findings, [](const Finding* one) { return is_old_warp_function(one->subject); });
     if (own.empty()) return;
     std::vector<const Unit*> units = units_of(context);
     const std::vector<const Outline*> with_callers = files_of(units);

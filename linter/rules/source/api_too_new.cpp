@@ -1,8 +1,7 @@
 #include "linter/analysis/source/api_uses.h"
+#include "support/collections.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
 
 namespace cudagen::rules::api_too_new {
 namespace {
@@ -13,8 +12,8 @@ using namespace source;
 std::optional<Version> release_of_arguments(const ApiUse& use, Version toolkit) {
     const auto& change = use.facts->parameters;
     if (!change || !use.arguments || !is_known_to_precede(toolkit, change->release)) return std::nullopt;
-    const bool has_new_count = std::ranges::count(change->counts_after, *use.arguments) > 0 &&
-                               std::ranges::count(change->counts_before, *use.arguments) == 0;
+    const bool has_new_count =
+        has_item(change->counts_after, *use.arguments) && !has_item(change->counts_before, *use.arguments);
     // The index does not know which parameters toolkits before its first had.
     return has_new_count && toolkit >= oldest_read_release() ? std::optional(change->release) : std::nullopt;
 }

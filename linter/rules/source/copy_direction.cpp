@@ -28,9 +28,9 @@ const Token* last_filling(const Scope& scope, const Memory& device, const Token*
     return last;
 }
 
-bool is_written_between(const Scope& scope, const Memory& host, const Token* first, const Token* last) {
+bool is_written_between(const Memory& host, const Token* first, const Token* last) {
     return host.variable != nullptr && std::ranges::any_of(host.variable->uses, [&](const Token* use) {
-               const auto access = first < use && use < last ? access_at(scope, use) : std::nullopt;
+               const auto access = first < use && use < last ? access_at(use) : std::nullopt;
                return access && access->writes;
            });
 }
@@ -41,8 +41,7 @@ enum class Slip { direction, pointers, either };
 Slip slip_in(const Scope& scope, const Transfer& copy, bool downloads) {
     const Token* point = scope.name_of(*copy.call);
     const Token* filled = last_filling(scope, copy.buffers[downloads ? 1 : 0], point);
-    if (filled != nullptr && is_written_between(scope, copy.buffers[downloads ? 0 : 1], filled, point))
-        return Slip::either;
+    if (filled != nullptr && is_written_between(copy.buffers[downloads ? 0 : 1], filled, point)) return Slip::either;
     return (filled != nullptr) == downloads ? Slip::direction : Slip::pointers;
 }
 

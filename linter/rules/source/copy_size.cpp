@@ -1,5 +1,6 @@
 #include "linter/analysis/source/faults.h"
 #include "linter/analysis/source/transfers.h"
+#include "support/collections.h"
 
 #include <fmt/core.h>
 
@@ -69,9 +70,8 @@ const Variable* measured_pointer(const Scope& scope, Tokens size, int depth = 0)
 std::optional<Fault> measures_pointer(const Scope& scope, const Transfer& transfer) {
     const Variable* pointer = measured_pointer(scope, transfer.size_argument);
     const auto holds_data = [](const Memory& buffer) { return buffer.element_type != nullptr && buffer.from_start; };
-    const auto is_pointer = [&](const Memory& buffer) { return buffer.variable == pointer; };
     if (pointer == nullptr || !std::ranges::all_of(transfer.buffers, holds_data) ||
-        std::ranges::none_of(transfer.buffers, is_pointer))
+        !has_item(transfer.buffers, pointer, &Memory::variable))
         return std::nullopt;
     const bool stands_alone = !sizeof_operand(scope.resolved(transfer.size_argument)).empty();
     if (!stands_alone && scope.size_of_type(pointer->type) == 8) return std::nullopt;
@@ -118,8 +118,7 @@ std::optional<Fault> fault_of(const Scope& scope, const Transfer& transfer,
         if (auto fault = counts_elements(scope, transfer, buffer)) return fault;
     if (auto fault = covers_one_element(scope, transfer)) return fault;
     for (const Memory& buffer : transfer.buffers)
-        if (auto fault = exceeds(scope, transfer, buffer); fault && std::ranges::count(too_small, buffer.origin) == 0)
-            return fault;
+        if (auto fault = exceeds(scope, transfer, buffer); fault && !has_item(too_small, buffer.origin)) return fault;
     return std::nullopt;
 }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace cudagen::rules::device_function_in_header {
 namespace {
@@ -58,7 +59,7 @@ std::string_view advice_for(const Function& function) {
 void check_link(RuleContext& context, const Target& target) {
     const LinkInputs link(target);
     std::unordered_map<const Function*, const LinkedObject*> holders;
-    std::unordered_map<const SourceFile*, const Function*> first_of_file;
+    std::unordered_set<const SourceFile*> reported;
     for (const LinkedObject& object : link.objects) {
         // The linker takes from a static library only what it lacks.
         const bool is_linked =
@@ -66,9 +67,7 @@ void check_link(RuleContext& context, const Target& target) {
         if (!is_linked || !object.is_cuda() || !object.source->code) continue;
         for (const Function* function : object.source->code->analysis<exported_from>()) {
             const LinkedObject& earlier = *holders.try_emplace(function, &object).first->second;
-            if (earlier.source->path == object.source->path ||
-                !first_of_file.try_emplace(function->where.file, function).second)
-                continue;
+            if (earlier.source->path == object.source->path || !reported.insert(function->where.file).second) continue;
             context
                 .report(target.link_arguments.is_open() ? Severity::warning : Severity::error, function->where,
                         function->name->text,

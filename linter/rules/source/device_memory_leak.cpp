@@ -1,6 +1,6 @@
 #include "linter/analysis/source/faults.h"
 #include "linter/analysis/source/memory.h"
-#include "support/text/strings.h"
+#include "support/collections.h"
 
 #include <fmt/core.h>
 
@@ -13,7 +13,7 @@ using namespace source;
 
 /// Whether the use neither frees the memory nor lets the pointer out of sight.
 bool stays_in_function(const Scope& scope, const Token* use) {
-    if (use[1].is('=') || use[1].is("==") || use[1].is("!=") || use[-1].is('!') || access_at(scope, use)) return true;
+    if (use[1].is('=') || use[1].is("==") || use[1].is("!=") || use[-1].is('!') || access_at(use)) return true;
     const ArgumentPlace place = scope.argument_around(use);
     if (place.call == nullptr) return use[-1].is('(') && use[-2].is("if");
     if (use[-1].is('&') && !use[1].is('[')) return kind_allocated_by(*place.call) != Memory::Kind::unknown;
@@ -22,27 +22,24 @@ bool stays_in_function(const Scope& scope, const Token* use) {
 }
 
 void judge(const Scope& scope, Faults& faults) {
-    const auto& calls = scope.function->calls;
-    if (scope.function->opaque || std::ranges::any_of(calls, [](const Call& call) {
-            return call.is("cudaDeviceReset") || call.is("cudaThreadExit");
-        }))
-        return;
+    const Function& function = *scope.function.function;
+    if (function.opaque || function.has_call("cudaDeviceReset") || function.has_call("cudaThreadExit")) return;
     std::vector<const Variable*> seen;
-    for (const Call& call : calls) {
+    for (const Call& call : function.calls) {
         const Memory::Kind kind = kind_allocated_by(call);
         if ((kind != Memory::Kind::device && kind != Memory::Kind::managed) || !call.certain) continue;
         const auto arguments = scope.arguments_of(call);
         const Token* name = arguments.empty() ? nullptr : address_operand(arguments.front());
         const Variable* pointer = name != nullptr ? scope.body.variable_at(name) : nullptr;
         if (pointer == nullptr || !pointer->is_pointer() || pointer->is_static || pointer->is_reference ||
-            std::ranges::count(seen, pointer) > 0)
+            has_item(seen, pointer))
             continue;
         seen.push_back(pointer);
         if (!std::ranges::all_of(pointer->uses, [&](const Token* use) { return stays_in_function(scope, use); }) ||
-            !scope.spend() || scope.function.outline->gap_mentions(call.begin, scope.function->end, "free"))
+            !scope.spend() || scope.function.outline->gap_mentions(call.begin, function.end, "free"))
             continue;
         faults.push_back({.severity = Severity::note,
-                          .where = scope.function->span_of(call),
+                          .where = function.span_of(call),
                           .subject = name->word->text,
                           .message = fmt::format("the device memory of {} is never freed", name->text()),
                           .help = fmt::format("call cudaFree({}) after its last use", name->text())});

@@ -1,7 +1,6 @@
 #include "linter/analysis/source/edits.h"
 #include "linter/analysis/source/faults.h"
-
-#include <algorithm>
+#include "support/collections.h"
 
 namespace cudagen::rules::intellisense_header {
 namespace {
@@ -10,9 +9,9 @@ using namespace source;
 
 Faults judge(const Unit& unit) {
     const auto& functions = unit.files.front().outline->functions;
-    const auto user = std::ranges::find_if(
-        functions, [](const Function& function) { return static_cast<bool>(function.index_variable); });
-    if (user == functions.end() || !unit.complete || includes_header(unit, {"device_launch_parameters.h"})) return {};
+    const Function* user =
+        first_where(functions, [](const Function& function) { return function.index_variable.file != nullptr; });
+    if (user == nullptr || !unit.complete || includes_header(unit, {"device_launch_parameters.h"})) return {};
     return {{.severity = Severity::note,
              .where = user->index_variable,
              .message = "IntelliSense does not know the built-in variables without device_launch_parameters.h",

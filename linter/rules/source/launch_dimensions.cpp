@@ -1,5 +1,6 @@
 #include "linter/analysis/source/faults.h"
 #include "linter/analysis/source/kernels.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -36,7 +37,7 @@ std::optional<AxesInUse> axes_in_use(const FunctionInUnit& kernel) {
     const auto follow = [&](const Word* name) {
         if (!seen.insert(name).second) return true;
         const auto callees = kernel.unit->definitions_of(name);
-        pending.insert(pending.end(), callees.begin(), callees.end());
+        append_all(pending, callees);
         return !callees.empty() || is_built_in(name->text);
     };
     // A constructor is called without parentheses.

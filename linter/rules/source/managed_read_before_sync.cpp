@@ -1,6 +1,7 @@
 #include "linter/analysis/source/edits.h"
 #include "linter/analysis/source/faults.h"
 #include "linter/analysis/source/kernels.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -32,8 +33,7 @@ const Token* first_wait_after(const Scope& scope, const Call& launch) {
     // A loop that waits before the launch may also be left there.
     const auto is_left_early = [](const Block* block) {
         return block->kind == Block::Kind::loop &&
-               (!block->tokens.front().is("for") ||
-                std::ranges::any_of(block->tokens, [](const Token& token) { return token.is("break"); }));
+               (!block->tokens.front().is("for") || has_item(block->tokens, "break", &Token::text));
     };
     for (const Block* block : scope.body.blocks_around(scope.name_of(launch)))
         if (is_left_early(block)) wait = std::min(wait, &block->tokens.back());
@@ -55,13 +55,13 @@ std::vector<const Variable*> managed_variables(const Scope& scope, const Call& l
     const auto kernel = launched_kernel(scope, launch);
     for (const Global& global : scope.function.outline->globals)
         if (kernel && global.variable.is_managed &&
-            std::ranges::count((*kernel)->body->tokens, global.variable.name->word, &Token::word) > 0)
+            has_item((*kernel)->body->tokens, global.variable.name->word, &Token::word))
             variables.push_back(&global.variable);
     return variables;
 }
 
 bool is_host_access(const Scope& scope, const Token* use, const Variable& variable) {
-    const auto access = access_at(scope, use);
+    const auto access = access_at(use);
     // A loop that polls the memory is its own synchronisation, and a lambda may run at any time.
     const auto excuses = [&](const Block* block) {
         return block->kind == Block::Kind::lambda ||
@@ -91,8 +91,8 @@ void judge(const Scope& scope, Faults& faults) {
         const Tokens unsynchronized(scope.end_of(*launch), first_wait_after(scope, *launch));
         const auto early = std::ranges::find_if(unsynchronized, [&](const Token& token) {
             const Variable* variable = token.certain ? scope.variable_at(&token) : nullptr;
-            return variable != nullptr && std::ranges::count(variables, variable) > 0 &&
-                   is_host_access(scope, &token, *variable) && runs_after(scope, *launch, &token);
+            return variable != nullptr && has_item(variables, variable) && is_host_access(scope, &token, *variable) &&
+                   runs_after(scope, *launch, &token);
         });
         if (early == unsynchronized.end() || scope.function.outline->gap_mentions(launch->begin, early->begin, "sync"))
             continue;

@@ -76,9 +76,7 @@ bool may_leave_spare_threads(const Scope& scope, const Rounding& rounding) {
 
 /// `blockIdx.x * blockDim.x + threadIdx.x`, in any order.
 bool is_global_index(Tokens value, std::string_view axis) {
-    const auto has = [&](std::string_view text) {
-        return std::ranges::count_if(value, [&](const Token& token) { return token.is(text); });
-    };
+    const auto has = [&](std::string_view text) { return std::ranges::count(value, text, &Token::text); };
     const auto sum = as_binary(without_casts(value));
     return sum && sum->operation == "+" && has("+") == 1 && has("*") == 1 && has(axis) == 3 && has("blockIdx") == 1 &&
            has("blockDim") == 1 && has("threadIdx") == 1;
@@ -111,7 +109,7 @@ bool tests_its_place(const Scope& kernel) {
 /// The first `p[i]` whose `i` is the thread's place in the grid.
 const Token* unguarded_access(const Scope& kernel, const Variable& pointer, bool in_plane) {
     const auto found = std::ranges::find_if(pointer.uses, [&](const Token* use) {
-        const auto access = access_at(kernel, use);
+        const auto access = access_at(use);
         return access && use->certain &&
                (in_plane ? is_place_in_plane(kernel, access->index)
                          : is_global_index(kernel.resolved(access->index), "x")) &&

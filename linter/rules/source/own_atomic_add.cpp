@@ -10,8 +10,8 @@ using namespace source;
 
 /// Null unless the definition that starts after `name` takes `(double* a, double b)`, or the same with float.
 const Token* floating_type_of(const Token* name) {
-    if (!name[1].is('(') || name[1].partner == 0) return nullptr;
-    const std::vector<Tokens> parameters = split_list(Tokens(name + 2, name + 1 + name[1].partner));
+    if (!name[1].opens('(')) return nullptr;
+    const std::vector<Tokens> parameters = split_list(inside(name + 1));
     const Token* type = name + 2;
     const auto is_of_type = [&](Tokens value) {
         return value.size() == (value[0].is("const") ? 3U : 2U) && value[value.size() - 2].is(type->text());

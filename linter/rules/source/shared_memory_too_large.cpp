@@ -18,7 +18,7 @@ bool is_plain_kernel(const Function& function) { return function.space == Space:
 bool is_kept(const Scope& kernel, const Variable& array) {
     const auto is_accessed = [&](bool Access::* how) {
         return std::ranges::any_of(array.uses, [&](const Token* use) {
-            const auto access = access_at(kernel, use);
+            const auto access = access_at(use);
             return access && (*access).*how && !access->index.empty() && !kernel.constant(access->index) &&
                    kernel.may_run(use);
         });

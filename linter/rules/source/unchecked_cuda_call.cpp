@@ -1,4 +1,5 @@
 #include "linter/analysis/source/faults.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -38,7 +39,7 @@ Faults judge(const Unit& unit) {
         std::vector<Call> dropped;
         for (const std::uint32_t index : outline->toolkit_callers)
             if (const Function& function = outline->functions[index]; certain && drops_result(function))
-                std::ranges::copy(dropped_calls(unit, function), std::back_inserter(dropped));
+                append_all(dropped, dropped_calls(unit, function));
         if (dropped.empty()) continue;
         const Call& first = dropped.front();
         const std::string others =

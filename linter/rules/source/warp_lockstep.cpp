@@ -1,5 +1,6 @@
 #include "linter/analysis/source/faults.h"
-#include "linter/rewrites/rewrite.h"
+#include "source/outline/written_code.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>
@@ -23,21 +24,17 @@ bool is_volatile(const Variable& variable, const Body& body) {
     return false;
 }
 
-Tokens index_at(const Token* use) {
-    return use[1].is('[') && use[1].partner > 1 ? Tokens(use + 2, use + 1 + use[1].partner) : Tokens();
-}
+Tokens index_at(const Token* use) { return use[1].is('[') ? inside(use + 1) : Tokens(); }
 
 /// A loop's counter is the same in all threads, so one of them alone may be at work.
 bool may_differ_by_thread(Tokens index, const Body& body, int depth = 0) {
-    return depth < 4 &&
-           std::ranges::any_of(
-               index,
-               [&](const Token& token) {
-                   const Variable* variable = body.variable_at(&token);
-                   return token.is("threadIdx") ||
-                          (variable != nullptr &&
-                           (variable->is_parameter || may_differ_by_thread(variable->initializer, body, depth + 1)));
-               });
+    const auto differs = [&](const Token& token) {
+        const Variable* variable = body.variable_at(&token);
+        return token.is("threadIdx") ||
+               (variable != nullptr &&
+                (variable->is_parameter || may_differ_by_thread(variable->initializer, body, depth + 1)));
+    };
+    return depth < 4 && std::ranges::any_of(index, differs);
 }
 
 /// As `tid + 16` is of `tid`. A step of a block's width leads to an element of the same thread.
@@ -46,15 +43,13 @@ bool is_neighbour(Tokens read, Tokens written) {
     const Tokens step = read.subspan(written.size() + 1);
     constexpr int widest_step = 32;
     return std::ranges::equal(read.first(written.size()), written, {}, &Token::word, &Token::word) &&
-           std::ranges::count(step, "blockDim", &Token::text) == 0 &&
-           parse_int(step[0].text()).value_or(0) <= widest_step;
+           !has_item(step, "blockDim", &Token::text) && parse_int(step[0].text()).value_or(0) <= widest_step;
 }
 
 /// Whether the read can follow the write with no barrier between them.
 bool follows_without_barrier(const Token* read, const Token* write, const Body& body) {
     const Tokens between(std::min(read, write), std::max(read, write));
-    if (write < read && std::ranges::count(between, ';', &Token::symbol) > 0)
-        return std::ranges::none_of(between, is_barrier);
+    if (write < read && has_item(between, ';', &Token::symbol)) return std::ranges::none_of(between, is_barrier);
     return std::ranges::any_of(body.blocks_around(read), [&](const Block* loop) {
         return loop->kind == Block::Kind::loop && loop->contains(write) &&
                std::ranges::none_of(loop->tokens, is_barrier);
@@ -65,8 +60,7 @@ bool follows_without_barrier(const Token* read, const Token* write, const Body& 
 bool checks_who_wrote(const Token* read, const Token* write, const Body& body) {
     const bool ends_loop = write < read && read[-1].is('(') && read[-2].is("while") && read[-3].is('}');
     return ends_loop && std::ranges::equal(index_at(read), index_at(write), {}, &Token::word, &Token::word) &&
-           std::ranges::any_of(body.blocks_around(write),
-                               [&](const Block* loop) { return loop->kind == Block::Kind::loop; });
+           has_item(body.blocks_around(write), Block::Kind::loop, &Block::kind);
 }
 
 /// The first read of what another thread has just written; null if there is none.
@@ -80,7 +74,7 @@ const Token* first_exchange(const Variable& variable, const Body& body, const Ou
             if (!index.empty() && is_assignment(index.data()[index.size() + 1]) &&
                 ((is_neighbour(index_at(read), index) && may_differ_by_thread(index, body)) ||
                  checks_who_wrote(read, write, body)) &&
-                follows_without_barrier(read, write, body) && !rewrites::is_skipped(outline, read->begin))
+                follows_without_barrier(read, write, body) && !outline.is_skipped(read->begin))
                 return read;
         }
     return nullptr;
@@ -99,8 +93,7 @@ Faults judge(const Outline& outline) {
     if (!may_have_volatile_variable(outline.file->text())) return faults;
     const WrittenCode code(*outline.file);
     for (const Routine& routine : code.routines()) {
-        const bool runs_on_gpu = routine.has_specifier("__device__") || routine.has_specifier("__global__");
-        if (!runs_on_gpu || routine.definition.size() > longest_body) continue;
+        if (!routine.runs_on_device() || routine.definition.size() > longest_body) continue;
         const auto body = Body::read(routine.definition);
         for (const Variable& variable : body->variables)
             if (const Token* read = first_exchange(variable, *body, outline))

@@ -20,7 +20,7 @@ bool may_use_pointer(const Scope& scope, const Call& launch, std::size_t index) 
     return parameter != nullptr && !has_own_class(scope, *parameter) &&
            std::ranges::any_of(parameter->uses, [&](const Token* use) {
                const Call* call = kernel.argument_around(use).call;
-               return access_at(kernel, use) || call == nullptr || !call->is("printf");
+               return access_at(use) || call == nullptr || !call->is("printf");
            });
 }
 
@@ -56,7 +56,7 @@ bool is_touched_by_call(const Scope& scope, const Token* use) {
 /// A reference to an element, like a member that is an array, needs only the address.
 bool touches_memory(const Scope& scope, const Token* use) {
     if (is_touched_by_call(scope, use)) return true;
-    const auto access = access_at(scope, use);
+    const auto access = access_at(use);
     if (!access) return false;
     if (access->writes) return true;
     const Token* first = use[-1].is('*') ? use - 1 : use;

@@ -2,6 +2,7 @@
 
 #include "linter/analysis/source/repairs/helpers.h"
 #include "source/preprocessor/headers.h"
+#include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
@@ -26,8 +27,7 @@ Names names_in(const Outline& outline) {
         if (!token.is_identifier()) continue;
         names.used.emplace(token.text());
         const Token* open = &token + 1;
-        if (open->is('(') && open->partner > 0 && !open[open->partner + 1].is_any(";,)") &&
-            code.directive_around(open).empty())
+        if (open->opens('(') && !open[open->partner + 1].is_any(";,)") && code.directive_around(open).empty())
             names.without_semicolon.emplace(token.text());
     }
     return names;
@@ -91,7 +91,7 @@ std::string header_text(const CompatHeader& compat, const Users& users) {
         if (text.empty()) continue;
         for (const std::string_view word : split_words(text, " \n(){},;*&"))
             names.emplace(word);
-        std::erase_if(names, [&](const std::string& name) { return std::ranges::count(defined, name) > 0; });
+        std::erase_if(names, [&](const std::string& name) { return has_item(defined, name); });
         body.insert(0, '\n' + text);
     }
     for (const std::string& name : names)
@@ -107,9 +107,7 @@ std::string header_text(const CompatHeader& compat, const Users& users) {
 
 } // namespace compat_headers
 
-bool CompatHeader::replaces(std::string_view header) const {
-    return std::ranges::count(split_words(stands_in_for), header) > 0;
-}
+bool CompatHeader::replaces(std::string_view header) const { return has_item(split_words(stands_in_for), header); }
 
 std::vector<Intent> CompatHeader::repair(const Workspace& workspace, const std::vector<Span>& places) const {
     const compat_headers::Users users = compat_headers::users_in(*this, workspace);

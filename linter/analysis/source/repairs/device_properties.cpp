@@ -1,5 +1,6 @@
 #include "linter/analysis/source/repairs/device_properties.h"
 
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/removed_api.h"
 
@@ -98,9 +99,8 @@ std::vector<Intent> repair_device_property(const Unit& unit, std::string_view na
         for (const Token& token : code.tokens()) {
             const Tokens directive = token.is(name) ? code.directive_around(&token) : Tokens();
             if (directive.size() < 3 || code.is_for_some_toolkits(&token)) continue;
-            const std::string_view macro = directive[2].text();
-            if (contains(member.file->line_at(member.begin), macro))
-                std::ranges::move(query(code, &token, {}), std::back_inserter(edits));
+            if (contains(member.file->line_at(member.begin), directive[2].text()))
+                append_all(edits, query(code, &token, {}));
         }
     }
     return edits;

@@ -27,6 +27,21 @@ CodeStyle style_of(const FileLayout& code) {
     return {};
 }
 
+/// Takes code with four spaces and braces at the ends of lines, and gives it the file's indentation and braces.
+std::string in_style_of(const FileLayout& code, std::string_view text) {
+    const CodeStyle style = style_of(code);
+    std::string styled;
+    for (std::string_view line : split(trim(text), '\n')) {
+        std::string indent;
+        for (; line.starts_with("    "); line.remove_prefix(4))
+            indent += style.indent;
+        if (style.brace_has_own_line && line.ends_with(" {"))
+            styled += fmt::format("{0}{1}\n{0}{{\n", indent, line.substr(0, line.size() - 2));
+        else styled += fmt::format("{}{}\n", indent, line);
+    }
+    return styled;
+}
+
 /// CUB_MAX_DEFINED for `CubMax` or `cub_max`.
 std::string guard_of(std::string_view name) {
     std::string guard;
@@ -60,20 +75,6 @@ std::vector<const Token*> written_uses(const FileLayout& code, std::string_view 
         if (directive.empty() || (directive[1].is("define") && at != &directive[2])) uses.push_back(at);
     }
     return uses;
-}
-
-std::string in_style_of(const FileLayout& code, std::string_view text) {
-    const CodeStyle style = style_of(code);
-    std::string styled;
-    for (std::string_view line : split(trim(text), '\n')) {
-        std::string indent;
-        for (; line.starts_with("    "); line.remove_prefix(4))
-            indent += style.indent;
-        if (style.brace_has_own_line && line.ends_with(" {"))
-            styled += fmt::format("{0}{1}\n{0}{{\n", indent, line.substr(0, line.size() - 2));
-        else styled += fmt::format("{}{}\n", indent, line);
-    }
-    return styled;
 }
 
 std::optional<Intent> define_helper(const FileLayout& code, const Helper& helper,

@@ -18,9 +18,6 @@ const FileLayout* layout_of(const Unit& unit, const SourceFile& file);
 /// names has it; of `cub::Max`, the tokens are those of `Max`.
 std::vector<const Token*> written_uses(const FileLayout& code, std::string_view name);
 
-/// Takes code with four spaces and braces at the ends of lines, and gives it the file's indentation and braces.
-std::string in_style_of(const FileLayout& code, std::string_view text);
-
 /// A function or type that takes the place of something removed.
 struct Helper {
     std::string_view name;

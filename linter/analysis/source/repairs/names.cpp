@@ -1,8 +1,8 @@
 #include "linter/analysis/source/repairs/names.h"
 
-#include "linter/analysis/source/repairs/stand_ins.h"
 #include "model/edit/text_edit.h"
 #include "source/tokens/expression.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "toolkit/api_index.h"
 #include "toolkit/removed_api.h"
@@ -13,6 +13,139 @@ namespace cudagen::source {
 namespace name_repairs {
 
 using Edits = std::vector<Intent>;
+
+/// What is written in the place of a removed or changed name, so that old and new toolkits both accept the code.
+struct StandIn {
+    /// As the index of names has it.
+    std::string_view replaces;
+    /// These three are a Helper's. Without a definition, the name is all that is needed.
+    std::string_view name;
+    std::string_view needs;
+    std::string definition;
+    /// For a function: the number of its parameters. A call that leaves out the last one passes 0.
+    std::size_t parameters = 0;
+};
+
+/// For a name that version 3 of Thrust or CUB has dropped. The new form needs `header`.
+StandIn by_version(std::string_view replaces, std::string_view name, std::string_view header, std::string_view new_form,
+                   std::string_view old_form) {
+    const std::string_view version = replaces.starts_with("cub") ? "CUB_VERSION" : "THRUST_VERSION";
+    return {replaces, name, version,
+            fmt::format("#if {} >= 300000\n#include <{}>\n{}\n#else\n{}\n#endif", version, header, new_form, old_form)};
+}
+
+StandIn cub_operator(std::string_view replaces, std::string_view name, std::string_view header,
+                     std::string_view successor) {
+    return by_version(replaces, name, header, fmt::format("typedef {} {};", successor, name),
+                      fmt::format("typedef {} {};", replaces, name));
+}
+
+const StandIn* find_stand_in(std::string_view name) {
+    // tests/e2e/test_upgrade.py compiles each of these with an old and a new toolkit.
+    static const std::vector<StandIn> stand_ins{
+        {"cudaMemPrefetchAsync", "prefetch_to_device", "CUDART_VERSION", R"(
+// From CUDA 13 on, cudaMemPrefetchAsync takes a location in the place of a device.
+static inline cudaError_t prefetch_to_device(const void* memory, size_t bytes, int device, cudaStream_t stream) {
+#if CUDART_VERSION >= 13000
+    struct cudaMemLocation location;
+    location.type = device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+    location.id = device;
+    return cudaMemPrefetchAsync(memory, bytes, location, 0, stream);
+#else
+    return cudaMemPrefetchAsync(memory, bytes, device, stream);
+#endif
+})",
+         4},
+        {"cudaMemAdvise", "advise_for_device", "CUDART_VERSION", R"(
+// From CUDA 13 on, cudaMemAdvise takes a location in the place of a device.
+static inline cudaError_t advise_for_device(const void* memory, size_t bytes, enum cudaMemoryAdvise advice, int device) {
+#if CUDART_VERSION >= 13000
+    struct cudaMemLocation location;
+    location.type = device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+    location.id = device;
+    return cudaMemAdvise(memory, bytes, advice, location);
+#else
+    return cudaMemAdvise(memory, bytes, advice, device);
+#endif
+})",
+         4},
+        {"cuMemPrefetchAsync", "cu_prefetch_to_device", "CUDA_VERSION", R"(
+// From CUDA 13 on, cuMemPrefetchAsync takes a location in the place of a device.
+static inline CUresult cu_prefetch_to_device(CUdeviceptr memory, size_t bytes, CUdevice device, CUstream stream) {
+#if CUDA_VERSION >= 13000
+    CUmemLocation location;
+    location.type = device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE;
+    location.id = device;
+    return cuMemPrefetchAsync(memory, bytes, location, 0, stream);
+#else
+    return cuMemPrefetchAsync(memory, bytes, device, stream);
+#endif
+})",
+         4},
+        {"cuMemAdvise", "cu_advise_for_device", "CUDA_VERSION", R"(
+// From CUDA 13 on, cuMemAdvise takes a location in the place of a device.
+static inline CUresult cu_advise_for_device(CUdeviceptr memory, size_t bytes, CUmem_advise advice, CUdevice device) {
+#if CUDA_VERSION >= 13000
+    CUmemLocation location;
+    location.type = device == CU_DEVICE_CPU ? CU_MEM_LOCATION_TYPE_HOST : CU_MEM_LOCATION_TYPE_DEVICE;
+    location.id = device;
+    return cuMemAdvise(memory, bytes, advice, location);
+#else
+    return cuMemAdvise(memory, bytes, advice, device);
+#endif
+})",
+         4},
+        {"thrust::identity", "ThrustIdentity", "THRUST_VERSION", R"(
+// Thrust 3 has no thrust::identity. Unlike cuda::std::identity, this one converts to T.
+template <class T> struct ThrustIdentity {
+    typedef T result_type;
+    __host__ __device__ T operator()(const T& value) const { return value; }
+};)"},
+        by_version("thrust::optional", "ThrustOptional", "cuda/std/optional",
+                   "template <class T> using ThrustOptional = ::cuda::std::optional<T>;",
+                   "template <class T> using ThrustOptional = thrust::optional<T>;"),
+        by_version("thrust::nullopt", "THRUST_NULLOPT", "cuda/std/optional",
+                   "#define THRUST_NULLOPT ::cuda::std::nullopt", "#define THRUST_NULLOPT thrust::nullopt"),
+        cub_operator("cub::Max", "CubMaximum", "cuda/functional", "::cuda::maximum<>"),
+        cub_operator("cub::Min", "CubMinimum", "cuda/functional", "::cuda::minimum<>"),
+        cub_operator("cub::Sum", "CubSum", "cuda/std/functional", "::cuda::std::plus<>"),
+        cub_operator("cub::Equality", "CubEquality", "cuda/std/functional", "::cuda::std::equal_to<>"),
+        cub_operator("cub::Inequality", "CubInequality", "cuda/std/functional", "::cuda::std::not_equal_to<>"),
+        by_version("cub::CountingInputIterator", "CubCountingIterator", "thrust/iterator/counting_iterator.h",
+                   "template <class Value, class Offset = ptrdiff_t> "
+                   "using CubCountingIterator = thrust::counting_iterator<Value>;",
+                   "template <class Value, class Offset = ptrdiff_t> "
+                   "using CubCountingIterator = cub::CountingInputIterator<Value, Offset>;"),
+        by_version("cub::ConstantInputIterator", "CubConstantIterator", "thrust/iterator/constant_iterator.h",
+                   "template <class Value, class Offset = ptrdiff_t> "
+                   "using CubConstantIterator = thrust::constant_iterator<Value>;",
+                   "template <class Value, class Offset = ptrdiff_t> "
+                   "using CubConstantIterator = cub::ConstantInputIterator<Value, Offset>;"),
+        by_version("cub::TransformInputIterator", "CubTransformIterator", "thrust/iterator/transform_iterator.h",
+                   "template <class Value, class Operation, class Input, class Offset = ptrdiff_t>\n"
+                   "using CubTransformIterator = thrust::transform_iterator<Operation, Input, Value, Value>;",
+                   "template <class Value, class Operation, class Input, class Offset = ptrdiff_t>\n"
+                   "using CubTransformIterator = cub::TransformInputIterator<Value, Operation, Input, Offset>;"),
+        by_version("cub::DiscardOutputIterator", "CubDiscardIterator", "thrust/iterator/discard_iterator.h",
+                   "template <class Offset = ptrdiff_t> using CubDiscardIterator = thrust::discard_iterator<>;",
+                   "template <class Offset = ptrdiff_t> "
+                   "using CubDiscardIterator = cub::DiscardOutputIterator<Offset>;"),
+        {"cub::LaneId", "cub_lane_id", "CUB_VERSION", R"(
+// CUB 3 has no cub::LaneId.
+static __device__ __forceinline__ unsigned int cub_lane_id() {
+    unsigned int lane;
+    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+    return lane;
+})"},
+        {"cub::CTA_SYNC", "__syncthreads"},
+        {"cub::CTA_SYNC_AND", "__syncthreads_and"},
+        {"cub::CTA_SYNC_OR", "__syncthreads_or"},
+        {"cub::WARP_SYNC", "__syncwarp"},
+        {"CUB_MAX", "CUB_MAX", "CUB_VERSION", "#ifndef CUB_MAX\n#define CUB_MAX(a, b) ((a) < (b) ? (b) : (a))\n#endif"},
+        {"CUB_MIN", "CUB_MIN", "CUB_VERSION", "#ifndef CUB_MIN\n#define CUB_MIN(a, b) ((b) < (a) ? (b) : (a))\n#endif"},
+    };
+    return first_with(stand_ins, name, &StandIn::replaces);
+}
 
 /// A name at one of the places where it is written.
 struct Written {
@@ -31,8 +164,7 @@ struct Written {
     [[nodiscard]] bool is_in_macro() const { return !code.directive_around(token).empty(); }
     /// Empty if it is not called.
     [[nodiscard]] std::vector<Tokens> arguments() const {
-        if (!token[1].is('(') || token[1].partner == 0) return {};
-        return split_list(Tokens(token + 2, token + 1 + token[1].partner));
+        return split_list(token[1].is('(') ? inside(token + 1) : Tokens());
     }
     /// An `#if` condition that holds from that release on, or else before it.
     [[nodiscard]] std::string version_test(std::string_view comparison, Version release) const {
@@ -52,10 +184,11 @@ Edits use_stand_in(const Written& written, const StandIn& stand_in, const std::v
     if ((stand_in.parameters != 0 && arguments.size() != stand_in.parameters && !lacks_last) ||
         (written.name == "thrust::identity" && (!token[1].is('<') || token[2].is('>'))))
         return {};
-    Edits edits{Intent::replace_text(written.span(), std::string(stand_in.helper.name))};
+    Edits edits{Intent::replace_text(written.span(), std::string(stand_in.name))};
     if (lacks_last) edits.push_back(Intent::replace_text(after(written.code, token[token[1].partner]), ", 0"));
-    if (!stand_in.helper.definition.empty())
-        if (const auto helper = define_helper(written.code, stand_in.helper, all_uses)) edits.push_back(*helper);
+    const Helper helper{stand_in.name, stand_in.needs, stand_in.definition};
+    if (!helper.definition.empty())
+        if (const auto definition = define_helper(written.code, helper, all_uses)) edits.push_back(*definition);
     return edits;
 }
 
@@ -177,8 +310,7 @@ template <class IsWanted>
 void add_repairs(const FileLayout& code, std::string_view name, IsWanted is_wanted, Edits& edits) {
     const std::vector<const Token*> uses = written_uses(code, name);
     for (const Token* use : uses)
-        if (is_wanted(use))
-            std::ranges::move(repair_at({code, use, name, *find_api(name)}, uses), std::back_inserter(edits));
+        if (is_wanted(use)) append_all(edits, repair_at({code, use, name, *find_api(name)}, uses));
 }
 
 } // namespace name_repairs
