@@ -37,7 +37,7 @@ cudagen_library(server COLD server PUBLIC cudagen_workflows)
 cudagen_library(cli COLD cli PUBLIC cudagen_server PRIVATE CLI11::CLI11)
 
 cudagen_registry(cudagen_linter FILES "linter/rules/*/*.cpp" HEADER linter/rule.h
-  NAMESPACE rules TYPE "const Rule*" DECLARE "namespace @ { const Rule& rule(); }" USE "&@::rule()")
+  NAMESPACE rules TYPE "const Rule*" DECLARE "namespace @ { extern const Rule rule; }" USE "&@::rule")
 cudagen_registry(cudagen_cli FILES "cli/commands/*.cpp" HEADER cli/command.h
   NAMESPACE commands TYPE Command DECLARE "namespace @_command { Command command(); }" USE "@_command::command()")
 cudagen_embed_files(cudagen_generator)

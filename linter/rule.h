@@ -14,7 +14,7 @@ std::string_view name_of(Severity severity);
 
 enum class FixSafety { none, safe, unsafe };
 
-/// A rule is one file, `rules/<family>/<name>.cpp`, that defines `cudagen::rules::<name>::rule()`. The build
+/// A rule is one file, `rules/<family>/<name>.cpp`, that defines `cudagen::rules::<name>::rule`. The build
 /// registers it by that name, and `explain`, the reference and a test are made from its text.
 struct Rule {
     std::string_view name;

@@ -28,21 +28,20 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-default",
-        .code = "CG406",
-        .severity = Severity::note,
-        .fix = FixSafety::unsafe,
-        .summary = "No architecture is set, so it changes with the toolkit",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-default",
+    .code = "CG406",
+    .severity = Severity::note,
+    .fix = FixSafety::unsafe,
+    .summary = "No architecture is set, so it changes with the toolkit",
+    .explanation = R"(
 The default is the toolkit's oldest usual target: sm_30 in CUDA 10, sm_52 in 11 and 12, and sm_75 in 13. Newer GPUs
 then run code that the driver compiles at start-up, without their newer features, and an upgrade of the toolkit
 silently drops older GPUs.
 
 The rule is silent where flags set an architecture.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -50,7 +49,7 @@ The rule is silent where flags set an architecture.
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -58,9 +57,7 @@ The rule is silent where flags set an architecture.
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_default

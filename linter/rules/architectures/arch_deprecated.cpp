@@ -22,17 +22,16 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-deprecated",
-        .code = "CG405",
-        .severity = Severity::note,
-        .summary = "The next major toolkit drops an architecture",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-deprecated",
+    .code = "CG405",
+    .severity = Severity::note,
+    .summary = "The next major toolkit drops an architecture",
+    .explanation = R"(
 The entry builds today, and will stop the build with "Unsupported gpu architecture" after the next major upgrade.
 Keep it for as long as you support those GPUs. There is no fix, since removing it would drop GPUs that work today.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -40,7 +39,7 @@ Keep it for as long as you support those GPUs. There is no fix, since removing i
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -48,9 +47,7 @@ Keep it for as long as you support those GPUs. There is no fix, since removing i
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_deprecated

@@ -44,14 +44,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-malformed",
-        .code = "CG402",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "An architecture entry cannot be parsed, or nvcc refuses the pair",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-malformed",
+    .code = "CG402",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "An architecture entry cannot be parsed, or nvcc refuses the pair",
+    .explanation = R"(
 An entry names a `compute_` architecture to compile from and the code to make of it, which must not be older.
 Anything else ends in "nvcc fatal: Incompatible code generation requested" or "Unsupported gpu architecture", shown
 as MSB3721.
@@ -61,7 +60,7 @@ and it passes a quoted one as a single argument. `-gencode=arch=…` avoids both
 
 An empty `CodeGeneration`, a trailing `;` and newer code from older PTX (`compute_75,sm_120`) are all fine.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -69,7 +68,7 @@ An empty `CodeGeneration`, a trailing `;` and newer code from older PTX (`comput
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -77,9 +76,7 @@ An empty `CodeGeneration`, a trailing `;` and newer code from older PTX (`comput
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_malformed

@@ -65,14 +65,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-misses-gpu",
-        .code = "CG403",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "A GPU named by --arch gets neither machine code nor PTX that it can run",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-misses-gpu",
+    .code = "CG403",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "A GPU named by --arch gets neither machine code nor PTX that it can run",
+    .explanation = R"(
 This is the kernel that "does nothing". The build succeeds, `cudaMalloc` and `cudaDeviceSynchronize` report
 success, and only `cudaGetLastError` shows error 209, "no kernel image is available for execution on the device".
 
@@ -80,7 +79,7 @@ Machine code for X.y runs on X.y and later minor versions; PTX runs on its own a
 Studio's pairs and CMake's bare numbers carry PTX, while `-real` and `-gencode …,code=sm_75` do not. It is a
 warning where other files of the target do cover the GPU.
 )",
-        .bad = R"(
+    .bad = R"(
 args: --arch 75
 --- App.vcxproj
 <ItemDefinitionGroup>
@@ -89,7 +88,7 @@ args: --arch 75
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 args: --arch 75
 --- App.vcxproj
 <ItemDefinitionGroup>
@@ -98,9 +97,7 @@ args: --arch 75
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_misses_gpu

@@ -34,20 +34,19 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-no-ptx",
-        .code = "CG404",
-        .severity = Severity::note,
-        .fix = FixSafety::safe,
-        .summary = "Nothing would run on a newer GPU",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-no-ptx",
+    .code = "CG404",
+    .severity = Severity::note,
+    .fix = FixSafety::safe,
+    .summary = "Nothing would run on a newer GPU",
+    .explanation = R"(
 Machine code runs only within its own major generation. With PTX for the newest architecture as well, the driver
 compiles for GPUs that came later. Without it their launches fail with `cudaErrorNoKernelImageForDevice`.
 
 The rule is silent where the newest target is an `a` or `f` one, which is tied to its GPUs on purpose.
 )",
-        .bad = R"(
+    .bad = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 set(CMAKE_CUDA_ARCHITECTURES 75-real 86-real)
@@ -55,7 +54,7 @@ project(App CUDA)
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 set(CMAKE_CUDA_ARCHITECTURES 75-real 86)
@@ -63,9 +62,7 @@ project(App CUDA)
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_no_ptx

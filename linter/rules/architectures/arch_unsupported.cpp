@@ -93,14 +93,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-unsupported",
-        .code = "CG401",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "The toolkit has dropped an architecture, or does not have it yet",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-unsupported",
+    .code = "CG401",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "The toolkit has dropped an architecture, or does not have it yet",
+    .explanation = R"(
 Each toolkit builds for a window of GPU generations: 9.0 dropped Fermi, 11.0 sm_30, 12.0 the rest of Kepler, and
 13.0 everything below sm_75. nvcc stops with "Unsupported gpu architecture 'compute_30'", which Visual Studio
 shows as MSB3721.
@@ -108,7 +107,7 @@ shows as MSB3721.
 The rule is silent where a version test guards the entry, and for an architecture newer than cudagen's tables.
 Where the toolkit is only assumed, it is a warning.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -116,7 +115,7 @@ Where the toolkit is only assumed, it is a warning.
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -124,9 +123,7 @@ Where the toolkit is only assumed, it is a warning.
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_unsupported

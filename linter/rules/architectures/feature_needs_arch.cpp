@@ -112,20 +112,19 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "feature-needs-arch",
-        .code = "CG409",
-        .severity = Severity::error,
-        .summary = "Device code uses something that the oldest chosen architecture lacks",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "feature-needs-arch",
+    .code = "CG409",
+    .severity = Severity::error,
+    .summary = "Device code uses something that the oldest chosen architecture lacks",
+    .explanation = R"(
 nvcc compiles device code once for each architecture, so the oldest decides what it may use: `printf` needs 2.0,
 half-precision arithmetic 5.3, `atomicAdd` on a double 6.0, `__dp4a` 6.1, tensor cores 7.0. The build stops with
 "identifier is undefined" or "no instance of overloaded function matches the argument list".
 
 The rule is silent behind a test of `__CUDA_ARCH__`, and where the project defines a function of that name.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -135,7 +134,7 @@ The rule is silent behind a test of `__CUDA_ARCH__`, and where the project defin
 --- kernel.cu
 __global__ void sum(const double* values, double* total) { atomicAdd(total, values[threadIdx.x]); }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -145,9 +144,7 @@ __global__ void sum(const double* values, double* total) { atomicAdd(total, valu
 --- kernel.cu
 __global__ void sum(const double* values, double* total) { atomicAdd(total, values[threadIdx.x]); }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::feature_needs_arch

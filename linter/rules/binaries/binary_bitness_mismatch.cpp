@@ -35,34 +35,31 @@ void check(BinaryContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "binary-bitness-mismatch",
-        .code = "CG340",
-        .severity = Severity::error,
-        .summary = "Built files of one link or program are 32-bit and 64-bit",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "binary-bitness-mismatch",
+    .code = "CG340",
+    .severity = Severity::error,
+    .summary = "Built files of one link or program are 32-bit and 64-bit",
+    .explanation = R"(
 `cudagen inspect` reports this. A link of 32-bit and 64-bit objects fails, on Windows with LNK1112. A program that
 finds a library of the other kind does not start, on Windows with error 0xc000007b.
 
 The objects and static libraries that are named together count as one link, and so does each static library. Objects
 that only share a folder get a warning, and so does a program with such a library beside it.
 )",
-        .bad = R"(
+    .bad = R"(
 args: kernel.o util.o
 --- build.sh
 nvcc -c kernel.cu
 g++ -c -m32 util.cpp
 )",
-        .good = R"(
+    .good = R"(
 args: kernel.o util.o
 --- build.sh
 nvcc -c kernel.cu
 g++ -c -m64 util.cpp
 )",
-        .check_binaries = check,
-    };
-    return definition;
-}
+    .check_binaries = check,
+};
 
 } // namespace cudagen::rules::binary_bitness_mismatch

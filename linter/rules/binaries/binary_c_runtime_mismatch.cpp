@@ -45,34 +45,31 @@ void check(BinaryContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "binary-c-runtime-mismatch",
-        .code = "CG240",
-        .severity = Severity::error,
-        .summary = "Windows objects of one link were compiled for different C runtimes",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "binary-c-runtime-mismatch",
+    .code = "CG240",
+    .severity = Severity::error,
+    .summary = "Windows objects of one link were compiled for different C runtimes",
+    .explanation = R"(
 `cudagen inspect` reports this. Microsoft's compiler writes its /MT, /MTd, /MD or /MDd into each object. Objects that
 use the C++ library insist on theirs, and the link fails with LNK2038. For the others the linker warns with LNK4098.
 
 The objects and static libraries that are named together count as one link, and so does each static library. Objects
 that only share a folder get a warning. An object that was compiled with /GL does not show its runtime.
 )",
-        .bad = R"(
+    .bad = R"(
 args: kernel.obj main.obj
 --- build.cmd
 nvcc -c -Xcompiler /MT kernel.cu
 cl /c /MD main.cpp
 )",
-        .good = R"(
+    .good = R"(
 args: kernel.obj main.obj
 --- build.cmd
 nvcc -c -Xcompiler /MD kernel.cu
 cl /c /MD main.cpp
 )",
-        .check_binaries = check,
-    };
-    return definition;
-}
+    .check_binaries = check,
+};
 
 } // namespace cudagen::rules::binary_c_runtime_mismatch

@@ -55,32 +55,29 @@ void check(BinaryContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "binary-debug-in-release",
-        .code = "CG640",
-        .severity = Severity::warning,
-        .summary = "A released file has device code that was built with -G",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "binary-debug-in-release",
+    .code = "CG640",
+    .severity = Severity::warning,
+    .summary = "A released file has device code that was built with -G",
+    .explanation = R"(
 `cudagen inspect` reports this. nvcc's -G turns off the optimisation of device code, whatever -O says.
 
 A file counts as released if it is in a wheel or a release folder, or has the release C runtime of Windows. The rule
 is silent for a debug build: one in a debug folder, or whose host code has debug information or a debug runtime. For
 other files it is a note.
 )",
-        .bad = R"(
+    .bad = R"(
 args: release
 --- build.sh
 nvcc -O3 -G kernel.cu -o release/app
 )",
-        .good = R"(
+    .good = R"(
 args: release
 --- build.sh
 nvcc -O3 -lineinfo kernel.cu -o release/app
 )",
-        .check_binaries = check,
-    };
-    return definition;
-}
+    .check_binaries = check,
+};
 
 } // namespace cudagen::rules::binary_debug_in_release

@@ -97,13 +97,12 @@ void check(BinaryContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "binary-misses-gpu",
-        .code = "CG440",
-        .severity = Severity::error,
-        .summary = "A built file, or a part of it, has no code for a GPU named by --arch",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "binary-misses-gpu",
+    .code = "CG440",
+    .severity = Severity::error,
+    .summary = "A built file, or a part of it, has no code for a GPU named by --arch",
+    .explanation = R"(
 `cudagen inspect` reports this. Launches fail with error 209, "no kernel image is available for execution on the
 device", and the other CUDA calls succeed. Code that was built with `-dc` fails with error 500, "named symbol not
 found". A 32-bit program runs on no GPU from capability 9.0 on.
@@ -113,19 +112,17 @@ the rest runs. That is an error where the object has only older architectures th
 may be a faster form for newer GPUs. It is a note where the part is plainly meant for others: it has only `a` or `f`
 architectures, its name holds one, or it is in a large library whose parts have several different lists.
 )",
-        .bad = R"(
+    .bad = R"(
 args: app --arch 90
 --- build.sh
 nvcc -gencode arch=compute_80,code=sm_80 kernel.cu -o app
 )",
-        .good = R"(
+    .good = R"(
 args: app --arch 90
 --- build.sh
 nvcc -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90 kernel.cu -o app
 )",
-        .check_binaries = check,
-    };
-    return definition;
-}
+    .check_binaries = check,
+};
 
 } // namespace cudagen::rules::binary_misses_gpu

@@ -84,13 +84,12 @@ void check(BinaryContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "binary-mixed-runtimes",
-        .code = "CG541",
-        .severity = Severity::warning,
-        .summary = "One program, link or wheel has parts for two major versions of CUDA",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "binary-mixed-runtimes",
+    .code = "CG541",
+    .severity = Severity::warning,
+    .summary = "One program, link or wheel has parts for two major versions of CUDA",
+    .explanation = R"(
 `cudagen inspect` reports this. A program that needs both libcudart.so.12 and libcudart.so.13 does not start where
 one is missing ("cannot open shared object file"), and objects of one major version may not link with the runtime of
 another.
@@ -98,20 +97,18 @@ another.
 The rule is silent for a wheel that has a build for each version and says so in their names, such as `cu12/ext.so`
 and `cu13/ext.so`.
 )",
-        .bad = R"(
+    .bad = R"(
 args: filter.o kernel.o
 --- build.sh
 /usr/local/cuda-12.9/bin/nvcc -arch=sm_90 -c filter.cu
 /usr/local/cuda-13.0/bin/nvcc -arch=sm_90 -c kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 args: filter.o kernel.o
 --- build.sh
 /usr/local/cuda-13.0/bin/nvcc -arch=sm_90 -c filter.cu kernel.cu
 )",
-        .check_binaries = check,
-    };
-    return definition;
-}
+    .check_binaries = check,
+};
 
 } // namespace cudagen::rules::binary_mixed_runtimes

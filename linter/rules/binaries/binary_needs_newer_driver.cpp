@@ -93,13 +93,12 @@ void check(BinaryContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "binary-needs-newer-driver",
-        .code = "CG540",
-        .severity = Severity::error,
-        .summary = "The driver named by --driver is too old for a built file's runtime or PTX",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "binary-needs-newer-driver",
+    .code = "CG540",
+    .severity = Severity::error,
+    .summary = "The driver named by --driver is too old for a built file's runtime or PTX",
+    .explanation = R"(
 `cudagen inspect` reports this. From CUDA 11 on, a driver runs machine code from every toolkit of its own major
 version and the earlier ones; a later major version fails with error 35, "CUDA driver version is insufficient for CUDA
 runtime version". PTX is stricter: the driver must be as new as the toolkit, or launches fail with error 222, "the
@@ -107,19 +106,17 @@ provided PTX was compiled with an unsupported toolchain".
 
 Where NVIDIA's forward-compatibility package is installed, give `--driver` the CUDA version of that package.
 )",
-        .bad = R"(
+    .bad = R"(
 args: app --arch 90 --driver 470.82
 --- build.sh
 nvcc -arch=sm_90 kernel.cu -o app
 )",
-        .good = R"(
+    .good = R"(
 args: app --arch 90 --driver 580.65
 --- build.sh
 nvcc -arch=sm_90 kernel.cu -o app
 )",
-        .check_binaries = check,
-    };
-    return definition;
-}
+    .check_binaries = check,
+};
 
 } // namespace cudagen::rules::binary_needs_newer_driver

@@ -26,29 +26,26 @@ void check(BinaryContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "binary-runs-from-ptx",
-        .code = "CG441",
-        .severity = Severity::note,
-        .summary = "A built file has no machine code for a GPU named by --arch, but PTX that serves",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "binary-runs-from-ptx",
+    .code = "CG441",
+    .severity = Severity::note,
+    .summary = "A built file has no machine code for a GPU named by --arch, but PTX that serves",
+    .explanation = R"(
 `cudagen inspect` reports this. The driver compiles the PTX when the program starts and keeps the result in a cache,
 so the first start is slower. A driver that is older than the toolkit cannot do it; `--driver` checks that.
 )",
-        .bad = R"(
+    .bad = R"(
 args: app --arch 90
 --- build.sh
 nvcc -arch=sm_80 kernel.cu -o app
 )",
-        .good = R"(
+    .good = R"(
 args: app --arch 90
 --- build.sh
 nvcc -arch=sm_90 kernel.cu -o app
 )",
-        .check_binaries = check,
-    };
-    return definition;
-}
+    .check_binaries = check,
+};
 
 } // namespace cudagen::rules::binary_runs_from_ptx

@@ -74,13 +74,12 @@ void check(BinaryContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "binary-torch-mismatch",
-        .code = "CG542",
-        .severity = Severity::error,
-        .summary = "A built file is for another major version of CUDA than the torch named by --torch",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "binary-torch-mismatch",
+    .code = "CG542",
+    .severity = Severity::error,
+    .summary = "A built file is for another major version of CUDA than the torch named by --torch",
+    .explanation = R"(
 `cudagen inspect` reports this. PyTorch brings its own CUDA runtime, and an extension counts on finding that one.
 If it was built for another major version, importing it fails with "libcudart.so.12: cannot open shared object file",
 or on Windows with "DLL load failed".
@@ -88,19 +87,17 @@ or on Windows with "DLL load failed".
 It is an error for a file that links both torch and the shared runtime, and a warning for others. A release of torch
 has builds for several CUDA versions; `--torch 2.9+cu130` names one of them.
 )",
-        .bad = R"(
+    .bad = R"(
 args: ext.so --torch 2.9+cu130
 --- build.sh
 /usr/local/cuda-12.9/bin/nvcc -arch=sm_90 -shared -Xcompiler -fPIC -cudart shared kernel.cu -o ext.so
 )",
-        .good = R"(
+    .good = R"(
 args: ext.so --torch 2.9+cu130
 --- build.sh
 /usr/local/cuda-13.0/bin/nvcc -arch=sm_90 -shared -Xcompiler -fPIC -cudart shared kernel.cu -o ext.so
 )",
-        .check_binaries = check,
-    };
-    return definition;
-}
+    .check_binaries = check,
+};
 
 } // namespace cudagen::rules::binary_torch_mismatch

@@ -10,33 +10,30 @@ void check(BinaryContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "unreadable-binary",
-        .code = "CG840",
-        .severity = Severity::error,
-        .summary = "A built file or an archive is cut short, is damaged, or passes a limit",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "unreadable-binary",
+    .code = "CG840",
+    .severity = Severity::error,
+    .summary = "A built file or an archive is cut short, is damaged, or passes a limit",
+    .explanation = R"(
 `cudagen inspect` reports this, and still judges the other files. The usual cause is a download or a copy that
 did not finish.
 
 Archives may lie 4 deep inside each other, and those of one file may unpack to 32 GiB.
 )",
-        .bad = R"(
+    .bad = R"(
 args: copy.o
 --- build.sh
 nvcc -c kernel.cu
 head -c 1000 kernel.o >copy.o
 )",
-        .good = R"(
+    .good = R"(
 args: copy.o
 --- build.sh
 nvcc -c kernel.cu
 cp kernel.o copy.o
 )",
-        .check_binaries = check,
-    };
-    return definition;
-}
+    .check_binaries = check,
+};
 
 } // namespace cudagen::rules::unreadable_binary

@@ -97,14 +97,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "machine-bitness",
-        .code = "CG301",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "A 32-bit setting stands in a 64-bit configuration, or the reverse",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "machine-bitness",
+    .code = "CG301",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "A 32-bit setting stands in a 64-bit configuration, or the reverse",
+    .explanation = R"(
 An x64 configuration that was copied from Win32 keeps `TargetMachinePlatform`, `-m32`, the linker's `TargetMachine`
 and the toolkit's `lib\Win32` folder. The link fails with LNK1112, "module machine type 'x86' conflicts with
 target machine type 'x64'", or with LNK4272 and LNK2019.
@@ -112,7 +111,7 @@ target machine type 'x64'", or with LNK4272 and LNK2019.
 NVIDIA's .targets overwrite `TargetMachinePlatform`, so a wrong value there is a warning, and an absent one is fine
 from CUDA 4.1 on. In a .vcproj it defaults to 32 bits on every platform.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -120,7 +119,7 @@ from CUDA 4.1 on. In a .vcproj it defaults to 32 bits on every platform.
   </Link>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -128,9 +127,7 @@ from CUDA 4.1 on. In a .vcproj it defaults to 32 bits on every platform.
   </Link>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::machine_bitness

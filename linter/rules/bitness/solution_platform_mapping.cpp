@@ -95,14 +95,13 @@ void check(WorkspaceContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "solution-platform-mapping",
-        .code = "CG303",
-        .severity = Severity::warning,
-        .fix = FixSafety::unsafe,
-        .summary = "A solution builds projects for the wrong platform or configuration",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "solution-platform-mapping",
+    .code = "CG303",
+    .severity = Severity::warning,
+    .fix = FixSafety::unsafe,
+    .summary = "A solution builds projects for the wrong platform or configuration",
+    .explanation = R"(
 A solution configuration picks one configuration of each project, and the choice is easy to get wrong when a
 platform is added. A CUDA project then builds for 32 bits under x64, or projects that link together are built for
 different bitness (LNK1112) or as Debug and Release at once (LNK2038).
@@ -110,7 +109,7 @@ different bitness (LNK1112) or as Debug and Release at once (LNK2038).
 The rule is silent where `x86` maps to `Win32`, where a lone project maps Win32 onto x64, and for a project that
 is not built in that solution configuration.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.slnx
 <Solution>
   <Configurations>
@@ -123,7 +122,7 @@ is not built in that solution configuration.
 </Solution>
 --- App.vcxproj cuda=11.0 configurations=Release|Win32,Release|x64
 )",
-        .good = R"(
+    .good = R"(
 --- App.slnx
 <Solution>
   <Configurations>
@@ -134,9 +133,7 @@ is not built in that solution configuration.
 </Solution>
 --- App.vcxproj cuda=11.0 configurations=Release|Win32,Release|x64
 )",
-        .check_workspace = check,
-    };
-    return definition;
-}
+    .check_workspace = check,
+};
 
 } // namespace cudagen::rules::solution_platform_mapping

@@ -63,29 +63,26 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "unsupported-32bit",
-        .code = "CG302",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "A 32-bit configuration needs what the toolkit has only for 64 bits",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "unsupported-32bit",
+    .code = "CG302",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "A 32-bit configuration needs what the toolkit has only for 64 bits",
+    .explanation = R"(
 CUDA 12.0 removed 32-bit compilation: nvcc says "32 bit compilation is only supported for Microsoft Visual Studio
 2013 and earlier" or refuses `--machine 32`, and the build fails with MSB3721. cuBLAS, cuFFT and the other libraries
 have had no 32-bit build since 7.0, which ends in LNK1104.
 
 The rule is silent where the CUDA files are excluded from that configuration, and a warning where no solution builds it.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj configurations=Release|Win32,Release|x64
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj configurations=Release|x64
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::unsupported_32bit

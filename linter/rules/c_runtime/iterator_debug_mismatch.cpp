@@ -79,21 +79,20 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "iterator-debug-mismatch",
-        .code = "CG202",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "Objects of one link differ in _DEBUG or _ITERATOR_DEBUG_LEVEL",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "iterator-debug-mismatch",
+    .code = "CG202",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "Objects of one link differ in _DEBUG or _ITERATOR_DEBUG_LEVEL",
+    .explanation = R"(
 These definitions change the layout of the standard containers, so the linker insists that all objects agree:
 LNK2038, "mismatch detected for '_ITERATOR_DEBUG_LEVEL'".
 
 The rule is silent where .cu files inherit the definitions of the C++ files. A difference that comes from the C
 runtime is reported as runtime-library-mismatch.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -101,7 +100,7 @@ runtime is reported as runtime-library-mismatch.
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -109,9 +108,7 @@ runtime is reported as runtime-library-mismatch.
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::iterator_debug_mismatch

@@ -130,14 +130,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "runtime-library-mismatch",
-        .code = "CG201",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "Objects of one link use different C runtimes",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "runtime-library-mismatch",
+    .code = "CG201",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "Objects of one link use different C runtimes",
+    .explanation = R"(
 All objects of a program or DLL must agree on /MT, /MTd, /MD or /MDd. Otherwise the link fails with LNK2038,
 "mismatch detected for 'RuntimeLibrary'", or before Visual Studio 2012 with LNK2005. For .cu files the setting is
 `Runtime`, `-Xcompiler` or CMake's flags. CUDA 4.0 and the rules of Visual Studio 2008 do not inherit it.
@@ -146,7 +145,7 @@ The rule is silent where the runtime is inherited, and across a DLL boundary. It
 ignores one runtime's default library, where two switches meet on one command line, in a .vcproj, and between
 projects in a configuration that the solution leaves out. It is a note where the link has no C++ file to clash with.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -154,7 +153,7 @@ projects in a configuration that the solution leaves out. It is a note where the
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -162,9 +161,7 @@ projects in a configuration that the solution leaves out. It is a note where the
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::runtime_library_mismatch

@@ -71,14 +71,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-default-too-late",
-        .code = "CG407",
-        .severity = Severity::warning,
-        .fix = FixSafety::safe,
-        .summary = "A default for CMAKE_CUDA_ARCHITECTURES comes after CUDA is enabled",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-default-too-late",
+    .code = "CG407",
+    .severity = Severity::warning,
+    .fix = FixSafety::safe,
+    .summary = "A default for CMAKE_CUDA_ARCHITECTURES comes after CUDA is enabled",
+    .explanation = R"(
 Enabling CUDA puts the compiler's default into `CMAKE_CUDA_ARCHITECTURES`. From then on,
 `if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)` is never true and `set(… CACHE …)` changes nothing. The build succeeds,
 but for the wrong GPUs: it fails at run time with "no kernel image is available for execution on the device", or
@@ -88,7 +87,7 @@ The rule is silent for a plain `set()` before the targets, which does apply, and
 architectures some other way. The fix moves a default that depends on nothing else; for `native`, which needs a
 GPU in the build machine, it is unsafe.
 )",
-        .bad = R"(
+    .bad = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 project(app LANGUAGES CXX CUDA)
@@ -98,7 +97,7 @@ endif()
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
@@ -108,9 +107,7 @@ project(app LANGUAGES CXX CUDA)
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_default_too_late

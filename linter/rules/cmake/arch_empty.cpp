@@ -42,14 +42,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-empty",
-        .code = "CG408",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "CMAKE_CUDA_ARCHITECTURES or a target's CUDA_ARCHITECTURES is empty",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-empty",
+    .code = "CG408",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "CMAKE_CUDA_ARCHITECTURES or a target's CUDA_ARCHITECTURES is empty",
+    .explanation = R"(
 CMake stops with "CMAKE_CUDA_ARCHITECTURES must be non-empty if set" or "CUDA_ARCHITECTURES is empty for target".
 The usual causes are a value copied from a variable that is set only later, and a target that is declared before
 CUDA is enabled.
@@ -57,7 +56,7 @@ CUDA is enabled.
 The rule is silent for `OFF`, which tells CMake to pass no architecture flags. The fix puts in the toolkit's
 default, which may not be what was meant.
 )",
-        .bad = R"(
+    .bad = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 set(CMAKE_CUDA_ARCHITECTURES "${APP_ARCHITECTURES}")
@@ -66,7 +65,7 @@ set(APP_ARCHITECTURES 86 CACHE STRING "GPUs to build for")
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 set(APP_ARCHITECTURES 86 CACHE STRING "GPUs to build for")
@@ -75,9 +74,7 @@ project(app LANGUAGES CXX CUDA)
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_empty

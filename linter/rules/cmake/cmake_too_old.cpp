@@ -114,14 +114,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "cmake-too-old",
-        .code = "CG509",
-        .severity = Severity::warning,
-        .fix = FixSafety::unsafe,
-        .summary = "cmake_minimum_required is too low for a CUDA feature, or for CMake 4",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "cmake-too-old",
+    .code = "CG509",
+    .severity = Severity::warning,
+    .fix = FixSafety::unsafe,
+    .summary = "cmake_minimum_required is too low for a CUDA feature, or for CMake 4",
+    .explanation = R"(
 A CMake that the project accepts lacks something that the project uses: the CUDA language (3.8), FindCUDAToolkit
 (3.17), `CMAKE_CUDA_ARCHITECTURES` and CUDA C++17 (3.18), `all` (3.23), `native` (3.24) or CUDA C++20 (3.25.2). It
 then ignores the setting, or fails with "Unsupported gpu architecture 'compute_native'" or "requires the language
@@ -130,7 +129,7 @@ dialect CUDA17". A minimum below 3.5 makes CMake 4 stop with "Compatibility with
 The rule is silent where a test of `CMAKE_VERSION` or of a policy guards the feature, or chooses its value. The fix is unsafe because
 raising the minimum also switches on newer policies.
 )",
-        .bad = R"(
+    .bad = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.18)
 set(CMAKE_CUDA_ARCHITECTURES native)
@@ -138,7 +137,7 @@ project(app LANGUAGES CXX CUDA)
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 set(CMAKE_CUDA_ARCHITECTURES native)
@@ -146,9 +145,7 @@ project(app LANGUAGES CXX CUDA)
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::cmake_too_old

@@ -22,14 +22,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "deprecated-findcuda",
-        .code = "CG510",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "The project uses find_package(CUDA), which CMake is removing",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "deprecated-findcuda",
+    .code = "CG510",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "The project uses find_package(CUDA), which CMake is removing",
+    .explanation = R"(
 The FindCUDA module, with `cuda_add_executable` and `CUDA_NVCC_FLAGS`, has been deprecated since CMake 3.10, and is
 only a note while it still works. Under policy CMP0146, which a minimum version of 3.27 turns on, it is gone: CMake
 stops with "By not providing FindCUDA.cmake in CMAKE_MODULE_PATH" or "Unknown CMake command cuda_add_library".
@@ -40,7 +39,7 @@ same options. It is unsafe because scripts outside the project may set the modul
 
 The rule is silent for `find_package(CUDAToolkit)`, and for a project that has its own copy of the module.
 )",
-        .bad = R"(
+    .bad = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.27)
 project(app LANGUAGES CXX)
@@ -48,7 +47,7 @@ find_package(CUDA REQUIRED)
 cuda_add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.27)
 project(app LANGUAGES CXX)
@@ -58,9 +57,7 @@ include_directories(${CUDAToolkit_INCLUDE_DIRS})
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::deprecated_findcuda

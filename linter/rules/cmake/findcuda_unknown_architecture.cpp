@@ -20,19 +20,18 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "findcuda-unknown-architecture",
-        .code = "CG450",
-        .severity = Severity::error,
-        .summary = "cuda_select_nvcc_arch_flags() is given an architecture that it cannot read",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "findcuda-unknown-architecture",
+    .code = "CG450",
+    .severity = Severity::error,
+    .summary = "cuda_select_nvcc_arch_flags() is given an architecture that it cannot read",
+    .explanation = R"(
 FindCUDA's `cuda_select_nvcc_arch_flags()` takes a number with one digit on each side of the dot, and the names of
 the generations up to Ampere. For `12.0`, `86`, `9.0a` or `Hopper`, CMake stops with "Unknown CUDA Architecture Name".
 
 The rule is silent where the project or LibTorch has its own copy of the module.
 )",
-        .bad = R"(
+    .bad = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.10)
 project(app LANGUAGES CXX)
@@ -41,7 +40,7 @@ cuda_select_nvcc_arch_flags(CUDA_NVCC_FLAGS 8.6 Hopper)
 cuda_add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.10)
 project(app LANGUAGES CXX)
@@ -50,9 +49,7 @@ cuda_select_nvcc_arch_flags(CUDA_NVCC_FLAGS 8.6 9.0)
 cuda_add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::findcuda_unknown_architecture

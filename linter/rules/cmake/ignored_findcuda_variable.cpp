@@ -58,14 +58,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "ignored-findcuda-variable",
-        .code = "CG511",
-        .severity = Severity::warning,
-        .fix = FixSafety::unsafe,
-        .summary = "A FindCUDA variable is set, but the CUDA language does the compiling",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "ignored-findcuda-variable",
+    .code = "CG511",
+    .severity = Severity::warning,
+    .fix = FixSafety::unsafe,
+    .summary = "A FindCUDA variable is set, but the CUDA language does the compiling",
+    .explanation = R"(
 `CUDA_NVCC_FLAGS`, `CUDA_HOST_COMPILER` and the variable `CUDA_SEPARABLE_COMPILATION` belong to the old FindCUDA
 module. A target made by `add_executable` or `add_library` never sees them, so architectures, `--use_fast_math` and
 relocatable code are silently lost. The language reads `CMAKE_CUDA_FLAGS`, `CMAKE_CUDA_HOST_COMPILER` and
@@ -73,7 +72,7 @@ relocatable code are silently lost. The language reads `CMAKE_CUDA_FLAGS`, `CMAK
 
 The rule is silent where the project passes the variable on itself, and where FindCUDA compiles any file.
 )",
-        .bad = R"(
+    .bad = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 project(app LANGUAGES CXX CUDA)
@@ -81,7 +80,7 @@ set(CUDA_NVCC_FLAGS "${CUDA_NVCC_FLAGS} --use_fast_math")
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 project(app LANGUAGES CXX CUDA)
@@ -89,9 +88,7 @@ set(CMAKE_CUDA_FLAGS "${CMAKE_CUDA_FLAGS} --use_fast_math")
 add_executable(app kernel.cu)
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::ignored_findcuda_variable

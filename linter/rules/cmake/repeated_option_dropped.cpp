@@ -54,13 +54,12 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "repeated-option-dropped",
-        .code = "CG650",
-        .severity = Severity::error,
-        .summary = "CMake drops a repeated nvcc option, and leaves its value behind",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "repeated-option-dropped",
+    .code = "CG650",
+    .severity = Severity::error,
+    .summary = "CMake drops a repeated nvcc option, and leaves its value behind",
+    .explanation = R"(
 CMake removes duplicates from a target's compile options word by word. `-include a.h -include b.h` becomes
 `-include a.h b.h`, and nvcc stops with "A single input file is required for a non-link phase". A second `-Xcudafe`
 or `-Xptxas` leaves a value that GCC refuses with "unrecognized command-line option". `SHELL:` or `=` keeps an option
@@ -69,7 +68,7 @@ and its value together.
 The rule is silent for `CMAKE_CUDA_FLAGS`, which is passed as it is, and for a second `-Xcompiler`, whose value nvcc
 forwards anyway. `arch-malformed` reports a second `-gencode`.
 )",
-        .bad = R"(
+    .bad = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 project(app LANGUAGES CXX CUDA)
@@ -77,7 +76,7 @@ add_executable(app kernel.cu)
 target_compile_options(app PRIVATE --diag-suppress 177 --diag-suppress 550)
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 project(app LANGUAGES CXX CUDA)
@@ -85,9 +84,7 @@ add_executable(app kernel.cu)
 target_compile_options(app PRIVATE --diag-suppress 177 "SHELL:--diag-suppress 550")
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::repeated_option_dropped

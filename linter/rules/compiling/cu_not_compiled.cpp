@@ -107,14 +107,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "cu-not-compiled",
-        .code = "CG601",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "A .cu file is in the project, but nvcc does not compile it",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "cu-not-compiled",
+    .code = "CG601",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "A .cu file is in the project, but nvcc does not compile it",
+    .explanation = R"(
 Visual Studio adds a .cu as an item that takes no part in the build, and CMake skips it without a word unless the
 CUDA language is enabled. The link then fails with LNK2019 or "undefined reference" for its functions. As a
 `ClCompile` item it goes to cl.exe, which stops at the first kernel with C2065 or C2059.
@@ -125,7 +124,7 @@ else in its link can supply. Adding it to the program is an unsafe fix.
 The rule is silent for a file that another includes, that a custom step builds, or whose functions nothing calls,
 such as one that NVRTC loads at run time.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj sources=main.cpp
 <ItemGroup>
   <None Include="kernel.cu" />
@@ -136,7 +135,7 @@ int main() { return run(); }
 --- kernel.cu
 int run() { return cudaDeviceSynchronize(); }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj sources=main.cpp
 <ItemGroup>
   <CudaCompile Include="kernel.cu" />
@@ -147,9 +146,7 @@ int main() { return run(); }
 --- kernel.cu
 int run() { return cudaDeviceSynchronize(); }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::cu_not_compiled

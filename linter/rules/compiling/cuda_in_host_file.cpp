@@ -63,21 +63,20 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "cuda-in-host-file",
-        .code = "CG602",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "A launch or a kernel's body reaches the C++ compiler",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "cuda-in-host-file",
+    .code = "CG602",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "A launch or a kernel's body reaches the C++ compiler",
+    .explanation = R"(
 Only nvcc understands `<<<…>>>` and has `threadIdx`. In a .cpp, or in a header that a .cpp includes, the C++ compiler
 stops with C2059, "syntax error: '<'", with C2065, or with "expected primary-expression before '<' token".
 
 Move the launch into an ordinary function in a .cu, and call that. The fix instead has nvcc compile the whole file.
 The rule is silent behind `#ifdef __CUDACC__`.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj
 --- main.cpp
 #include <cuda_runtime.h>
@@ -90,7 +89,7 @@ int main() {
 --- kernel.cu
 __global__ void work() {}
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj
 --- main.cpp
 int run();
@@ -102,9 +101,7 @@ int run() {
     return cudaGetLastError();
 }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::cuda_in_host_file

@@ -21,20 +21,19 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "device-debug-in-release",
-        .code = "CG605",
-        .severity = Severity::warning,
-        .fix = FixSafety::safe,
-        .summary = "An optimised configuration compiles its kernels with -G",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "device-debug-in-release",
+    .code = "CG605",
+    .severity = Severity::warning,
+    .fix = FixSafety::safe,
+    .summary = "An optimised configuration compiles its kernels with -G",
+    .explanation = R"(
 `-G` (`GPUDebugInfo`) turns off nearly all optimisation of device code. Nothing fails, but the Release build is as
 slow as Debug.
 
 The rule is silent for `-g`, which concerns host code, with `-dopt=on`, and behind a switch that is off by default.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -42,7 +41,7 @@ The rule is silent for `-g`, which concerns host code, with `-dopt=on`, and behi
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -50,9 +49,7 @@ The rule is silent for `-g`, which concerns host code, with `-dopt=on`, and behi
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::device_debug_in_release

@@ -109,14 +109,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "host-flag-to-nvcc",
-        .code = "CG603",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "nvcc gets an option that is meant for the host compiler",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "host-flag-to-nvcc",
+    .code = "CG603",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "nvcc gets an option that is meant for the host compiler",
+    .explanation = R"(
 nvcc takes `/W4` or `/utf-8` for a second input file: "A single input file is required for a non-link phase when an
 outputfile is specified". It reads `-Os` and a bare `-Werror` as its own options with a bad value, and does not
 know `-Wall` or `-fPIC`. In CMake the usual cause is an `if(MSVC)` branch that adds options for every language.
@@ -124,7 +123,7 @@ know `-Wall` or `-fPIC`. In CMake the usual cause is an `if(MSVC)` branch that a
 The rule is silent behind `-Xcompiler` or a language guard. It is silent for `-Wall`, `-fopenmp` and the like under
 `-forward-unknown-to-host-compiler`, which CMake's CUDA language passes.
 )",
-        .bad = R"(
+    .bad = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 project(App CXX CUDA)
@@ -135,7 +134,7 @@ endif()
 --- kernel.cu
 --- main.cpp
 )",
-        .good = R"(
+    .good = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 project(App CXX CUDA)
@@ -148,9 +147,7 @@ endif()
 --- kernel.cu
 --- main.cpp
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::host_flag_to_nvcc

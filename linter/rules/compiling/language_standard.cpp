@@ -103,14 +103,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "language-standard",
-        .code = "CG606",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "The toolkit lacks the C++ standard, or Thrust or PyTorch needs a newer one",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "language-standard",
+    .code = "CG606",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "The toolkit lacks the C++ standard, or Thrust or PyTorch needs a newer one",
+    .explanation = R"(
 An nvcc that is asked for a standard that it does not have stops with "Value 'c++20' is not defined for option
 'std'". C++17 needs CUDA 11.0, and C++20 needs 12.0.
 
@@ -123,12 +122,12 @@ The second part is silent where `CCCL_IGNORE_DEPRECATED_CPP_DIALECT` is defined.
 PyTorch's headers stop with "C++17 or later compatible compiler is required" from torch 2.1, and need C++20 from 2.14.
 PyTorch chooses a standard that suits it unless setup.py names one, so the fix takes the flag out.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj cuda=13.0
 --- kernel.cu
 #include <thrust/device_vector.h>
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj cuda=13.0
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -138,9 +137,7 @@ PyTorch chooses a standard that suits it unless setup.py names one, so the fix t
 --- kernel.cu
 #include <thrust/device_vector.h>
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::language_standard

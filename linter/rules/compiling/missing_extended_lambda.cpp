@@ -38,18 +38,17 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-extended-lambda",
-        .code = "CG608",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "Host code has a __device__ lambda, and nvcc is not told to allow it",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-extended-lambda",
+    .code = "CG608",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "Host code has a __device__ lambda, and nvcc is not told to allow it",
+    .explanation = R"(
 nvcc stops with "__host__ or __device__ annotation on lambda requires --extended-lambda nvcc flag". Before CUDA 10.1
 the flag is spelled `--expt-extended-lambda`, which later releases take too.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj
 --- kernel.cu
 template <class Work> __global__ void run(Work work) { work(); }
@@ -59,7 +58,7 @@ cudaError_t clear(float* value) {
     return cudaGetLastError();
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -74,9 +73,7 @@ cudaError_t clear(float* value) {
     return cudaGetLastError();
 }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_extended_lambda

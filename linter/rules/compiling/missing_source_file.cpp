@@ -34,26 +34,25 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-source-file",
-        .code = "CG609",
-        .severity = Severity::warning,
-        .summary = "A file that is to be compiled does not exist",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-source-file",
+    .code = "CG609",
+    .severity = Severity::warning,
+    .summary = "A file that is to be compiled does not exist",
+    .explanation = R"(
 The build fails with C1083, "Cannot open source file", or CMake with "Cannot find source file". Files that are
 missing from one folder make one finding.
 
 The rule is silent for a file that the build generates, for a path that is not known, and where only the letter
 case differs on Windows.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemGroup>
   <CudaCompile Include="filter.cu" />
 </ItemGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemGroup>
   <CudaCompile Include="filter.cu" />
@@ -61,9 +60,7 @@ case differs on Windows.
 --- filter.cu
 __global__ void filter() {}
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_source_file

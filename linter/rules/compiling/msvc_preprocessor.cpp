@@ -41,21 +41,20 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "msvc-preprocessor",
-        .code = "CG607",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "Thrust, CUB or libcu++ is compiled with Visual C++'s traditional preprocessor",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "msvc-preprocessor",
+    .code = "CG607",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "Thrust, CUB or libcu++ is compiled with Visual C++'s traditional preprocessor",
+    .explanation = R"(
 From CUDA 13.2 these libraries stop with C1189, "MSVC/cl.exe with traditional preprocessor is used". The project's
 `UseStandardPreprocessor` is for its C++ files only; nvcc needs `-Xcompiler=/Zc:preprocessor`.
 
 It is a warning where the toolkit is only assumed, and a note for a CMake project that names none, which may never
 be built on Windows. The rule is silent where `CCCL_IGNORE_MSVC_TRADITIONAL_PREPROCESSOR_WARNING` is defined.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj cuda=13.2
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -65,7 +64,7 @@ be built on Windows. The rule is silent where `CCCL_IGNORE_MSVC_TRADITIONAL_PREP
 --- kernel.cu
 #include <thrust/device_vector.h>
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj cuda=13.2
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -75,9 +74,7 @@ be built on Windows. The rule is silent where `CCCL_IGNORE_MSVC_TRADITIONAL_PREP
 --- kernel.cu
 #include <thrust/device_vector.h>
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::msvc_preprocessor

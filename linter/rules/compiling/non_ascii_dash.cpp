@@ -41,18 +41,17 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "non-ascii-dash",
-        .code = "CG665",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "An nvcc option starts with a typeset dash",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "non-ascii-dash",
+    .code = "CG665",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "An nvcc option starts with a typeset dash",
+    .explanation = R"(
 Web pages, PDFs and word processors turn a hyphen into a dash that looks much the same. nvcc takes an option that
 was copied from there for a second file, and stops with "A single input file is required for a non-link phase".
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -60,7 +59,7 @@ was copied from there for a second file, and stops with "A single input file is 
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -68,9 +67,7 @@ was copied from there for a second file, and stops with "A single input file is 
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::non_ascii_dash

@@ -69,14 +69,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "thrust-in-host-file",
-        .code = "CG610",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "nvcc is given a C++ file that includes Thrust",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "thrust-in-host-file",
+    .code = "CG610",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "nvcc is given a C++ file that includes Thrust",
+    .explanation = R"(
 nvcc passes a .cpp file on to the C++ compiler, with the macro `__NVCC__` defined. From CUDA 12.8 on, Thrust takes that
 macro to mean that it may use device code. GCC then stops in the toolkit's headers, with "'__cvta_generic_to_shared' was
 not declared" or "expected primary-expression before '<' token".
@@ -84,7 +83,7 @@ not declared" or "expected primary-expression before '<' token".
 The fix takes the macro away in that file, which can then hold Thrust's containers as before. It is not offered where the
 project's own code tests the macro. The rule is a warning where the toolkit is only assumed, and is silent on Windows.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- Makefile
 app: main.cpp kernel.cu
 	nvcc $^ -o $@
@@ -93,7 +92,7 @@ app: main.cpp kernel.cu
 int main() {}
 --- kernel.cu
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- Makefile
 app: main.cu kernel.cu
 	nvcc $^ -o $@
@@ -102,9 +101,7 @@ app: main.cu kernel.cu
 int main() {}
 --- kernel.cu
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::thrust_in_host_file

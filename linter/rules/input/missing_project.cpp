@@ -17,32 +17,29 @@ void check(WorkspaceContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-project",
-        .code = "CG802",
-        .severity = Severity::warning,
-        .summary = "A solution or a reference names a C++ project that does not exist",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-project",
+    .code = "CG802",
+    .severity = Severity::warning,
+    .summary = "A solution or a reference names a C++ project that does not exist",
+    .explanation = R"(
 MSBuild stops with MSB3202, "The project file was not found", and Visual Studio shows the project as unloaded.
 What that project would bring to a link is treated as unknown.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemGroup>
   <ProjectReference Include="Filters.vcxproj" />
 </ItemGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemGroup>
   <ProjectReference Include="Filters.vcxproj" />
 </ItemGroup>
 --- Filters.vcxproj type=StaticLibrary sources=blur.cu
 )",
-        .check_workspace = check,
-    };
-    return definition;
-}
+    .check_workspace = check,
+};
 
 } // namespace cudagen::rules::missing_project

@@ -3,20 +3,19 @@
 namespace cudagen::rules::unused_suppression {
 
 // It has no check of its own: apply_suppressions() reports it, once the other rules have run.
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "unused-suppression",
-        .code = "CG803",
-        .severity = Severity::note,
-        .summary = "A suppression comment matches no finding",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "unused-suppression",
+    .code = "CG803",
+    .severity = Severity::note,
+    .summary = "A suppression comment matches no finding",
+    .explanation = R"(
 A `cudagen: ignore[RULE]` comment is left over from a fault that has been repaired, stands in the wrong place, or
 misspells the rule. Left there, it would hide the next fault of its kind.
 
 The rule is silent about a suppression whose rule did not run. A property sheet, .cmake file or .mk file may serve
 several projects, so its suppressions are judged only when a folder that holds it is checked.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -25,7 +24,7 @@ several projects, so its suppressions are judged only when a folder that holds i
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -33,8 +32,6 @@ several projects, so its suppressions are judged only when a folder that holds i
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-    };
-    return definition;
-}
+};
 
 } // namespace cudagen::rules::unused_suppression

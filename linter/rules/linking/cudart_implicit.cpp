@@ -33,21 +33,20 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "cudart-implicit",
-        .code = "CG102",
-        .severity = Severity::note,
-        .fix = FixSafety::unsafe,
-        .summary = "The program gets the runtime's DLL although CudaRuntime says Static",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "cudart-implicit",
+    .code = "CG102",
+    .severity = Severity::note,
+    .fix = FixSafety::unsafe,
+    .summary = "The program gets the runtime's DLL although CudaRuntime says Static",
+    .explanation = R"(
 `CudaRuntime` only becomes a flag of nvcc, while link.exe does the linking. From CUDA 11.0 NVIDIA's .props adds
 cudart.lib, so a project that names no runtime gets the DLL. On a machine without the toolkit the program then
 stops with "cudart64_12.dll was not found".
 
 The rule is silent once either runtime is named. Both on one link line is normal.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -55,7 +54,7 @@ The rule is silent once either runtime is named. Both on one link line is normal
   </Link>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -63,9 +62,7 @@ The rule is silent once either runtime is named. Both on one link line is normal
   </Link>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::cudart_implicit

@@ -59,14 +59,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "duplicate-object-name",
-        .code = "CG111",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "Two sources write the same object file",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "duplicate-object-name",
+    .code = "CG111",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "Two sources write the same object file",
+    .explanation = R"(
 NVIDIA's integration names an object after its source without the folder, so `x\a.cu` and `y\a.cu` both become
 `a.cu.obj`. One silently overwrites the other, and its functions are missing at the link: LNK2019.
 
@@ -75,14 +74,14 @@ The rule is silent for `a.cu` beside `a.cpp`, for one file listed twice, and whe
 In an extension of PyTorch it is the other way round: `a.cu` and `a.cpp` in one folder both become `a.o`, and ninja stops
 with "multiple rules generate".
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemGroup>
   <CudaCompile Include="blur\kernel.cu" />
 </ItemGroup>
 --- blur/kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemGroup>
   <CudaCompile Include="blur\kernel.cu">
@@ -91,9 +90,7 @@ with "multiple rules generate".
 </ItemGroup>
 --- blur/kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::duplicate_object_name

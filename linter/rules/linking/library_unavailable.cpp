@@ -101,14 +101,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "library-unavailable",
-        .code = "CG104",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "A linked library is not in that toolkit or on that system",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "library-unavailable",
+    .code = "CG104",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "A linked library is not in that toolkit or on that system",
+    .explanation = R"(
 Libraries come and go: cutil was never part of a toolkit, nppi was split up in 9.0, cublas_device left in 10.0 and
 nvToolsExt in 12.9, and Windows has no static cuBLAS. The link fails with LNK1104 or LNK1181, "cannot open file",
 or CMake says that the target `CUDA::nvToolsExt` was not found.
@@ -116,7 +115,7 @@ or CMake says that the target `CUDA::nvToolsExt` was not found.
 The rule is silent where the project builds the library or names a folder that may hold it, and where
 `if(TARGET …)` guards it.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -124,7 +123,7 @@ The rule is silent where the project builds the library or names a folder that m
   </Link>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -132,9 +131,7 @@ The rule is silent where the project builds the library or names a folder that m
   </Link>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::library_unavailable

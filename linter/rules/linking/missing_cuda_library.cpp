@@ -132,14 +132,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-cuda-library",
-        .code = "CG103",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "The code calls a toolkit library that is not linked",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-cuda-library",
+    .code = "CG103",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "The code calls a toolkit library that is not linked",
+    .explanation = R"(
 Including cublas_v2.h only declares cuBLAS. Unlike the runtime, no build links it by default, and the same holds for
 cuFFT, cuRAND, cuSPARSE, cuSOLVER, NPP, nvJPEG, NVRTC and the driver API. The link fails with LNK2019, "unresolved
 external symbol cublasCreate_v2", or with "undefined reference". Often only one configuration lacks the library. NPP
@@ -148,7 +147,7 @@ comes in eleven parts, and the rule names those that hold the functions called.
 The rule is silent where the project declares the function itself to load it at run time, for cuRAND's device
 functions, for inline functions that nothing calls, and for calls under an `#if` that is not known.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj
 --- main.cpp
 #include <cublas_v2.h>
@@ -158,7 +157,7 @@ int main() {
     return cublasCreate(&handle);
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -173,9 +172,7 @@ int main() {
     return cublasCreate(&handle);
 }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_cuda_library

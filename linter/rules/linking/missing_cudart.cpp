@@ -101,14 +101,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-cudart",
-        .code = "CG101",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "A program or DLL needs the CUDA runtime and does not link it",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-cudart",
+    .code = "CG101",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "A program or DLL needs the CUDA runtime and does not link it",
+    .explanation = R"(
 Every object that nvcc compiles calls the CUDA runtime, if only to register its kernels. Without cudart_static.lib
 or cudart.lib the link fails with LNK2019 or LNK2001, "unresolved external symbol __cudaRegisterFatBinary".
 
@@ -119,7 +118,7 @@ that has the CUDA language, so a program above the folder that enables it gets n
 The rule is silent for static libraries, for files compiled only to PTX, cubin or fatbin, and where a property
 sheet, a `#pragma comment(lib)`, a referenced library or CMake supplies the runtime.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -127,7 +126,7 @@ sheet, a `#pragma comment(lib)`, a referenced library or CMake supplies the runt
   </Link>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -135,9 +134,7 @@ sheet, a `#pragma comment(lib)`, a referenced library or CMake supplies the runt
   </Link>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_cudart

@@ -88,14 +88,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-device-link",
-        .code = "CG109",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "Relocatable device code reaches a link without a device link",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-device-link",
+    .code = "CG109",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "Relocatable device code reaches a link without a device link",
+    .explanation = R"(
 Objects compiled with `-rdc=true` hold device code that a separate step, `nvcc -dlink`, has to link first. Without
 it the link fails with LNK2019, or an undefined reference, to `__cudaRegisterLinkedBinary_…`. Kernels that launch
 kernels also need cudadevrt.lib in the link.
@@ -103,7 +102,7 @@ kernels also need cudadevrt.lib in the link.
 The rule is silent where the library or a consumer does the device link. In CMake, CUDA enabled in the consumer
 and `CUDA_RESOLVE_DEVICE_SYMBOLS` on the library each suffice.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -114,7 +113,7 @@ and `CUDA_RESOLVE_DEVICE_SYMBOLS` on the library each suffice.
   </CudaLink>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -122,9 +121,7 @@ and `CUDA_RESOLVE_DEVICE_SYMBOLS` on the library each suffice.
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_device_link

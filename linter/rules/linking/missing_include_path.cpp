@@ -108,14 +108,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-include-path",
-        .code = "CG106",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "A C++ file includes a toolkit header, and has no include folder for it",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-include-path",
+    .code = "CG106",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "A C++ file includes a toolkit header, and has no include folder for it",
+    .explanation = R"(
 nvcc finds the toolkit's headers by itself; the host compiler does not. It stops with C1083, "Cannot open include
 file: 'cuda_runtime.h'", or "cuda_runtime.h: No such file or directory".
 
@@ -128,7 +127,7 @@ CUDA 13 keeps Thrust, CUB and libcu++ in include/cccl, which a C++ file needs as
 
 The rule is silent where an include folder is unknown or looks like a toolkit's.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.25)
 project(app LANGUAGES CXX CUDA)
@@ -137,7 +136,7 @@ add_executable(app main.cpp kernel.cu)
 #include <cuda_runtime.h>
 --- kernel.cu
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.25)
 project(app LANGUAGES CXX CUDA)
@@ -148,9 +147,7 @@ target_link_libraries(app PRIVATE CUDA::cudart_static)
 #include <cuda_runtime.h>
 --- kernel.cu
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_include_path

@@ -55,14 +55,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-library-path",
-        .code = "CG105",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "A toolkit library is linked, and no folder that holds it is searched",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-library-path",
+    .code = "CG105",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "A toolkit library is linked, and no folder that holds it is searched",
+    .explanation = R"(
 The link fails with LNK1104 or LNK1181, "cannot open input file 'cudart.lib'". NVIDIA's .props adds the folder,
 but a list that leaves out `%(AdditionalLibraryDirectories)` discards it, and the build rules of Visual Studio
 2008 never add it.
@@ -70,7 +69,7 @@ but a list that leaves out `%(AdditionalLibraryDirectories)` discards it, and th
 The rule is silent where a search folder is unknown or looks like a toolkit's. It is a warning where another folder
 of the project, or one that the machine adds, might hold the library.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -78,7 +77,7 @@ of the project, or one that the machine adds, might hold the library.
   </Link>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <Link>
@@ -86,9 +85,7 @@ of the project, or one that the machine adds, might hold the library.
   </Link>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_library_path

@@ -48,14 +48,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-pic",
-        .code = "CG110",
-        .severity = Severity::warning,
-        .fix = FixSafety::safe,
-        .summary = "A static CUDA library without position-independent code goes into a shared one",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-pic",
+    .code = "CG110",
+    .severity = Severity::warning,
+    .fix = FixSafety::safe,
+    .summary = "A static CUDA library without position-independent code goes into a shared one",
+    .explanation = R"(
 On Linux, every object of a shared library has to be compiled with `-fPIC`. CMake does that for the shared library's
 own files, but not for the static and object libraries that it links. The linker then stops with "relocation
 R_X86_64_PC32 against symbol … can not be used when making a shared object; recompile with -fPIC".
@@ -63,7 +62,7 @@ R_X86_64_PC32 against symbol … can not be used when making a shared object; re
 The rule is silent where `POSITION_INDEPENDENT_CODE` or a flag asks for it, and on Windows. FindCUDA does not
 pass that property to nvcc, so there only a flag will do.
 )",
-        .bad = R"(
+    .bad = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 project(app LANGUAGES CXX CUDA)
@@ -73,7 +72,7 @@ target_link_libraries(plugin PRIVATE kernels)
 --- kernel.cu
 --- plugin.cpp
 )",
-        .good = R"(
+    .good = R"(
 --- CMakeLists.txt
 cmake_minimum_required(VERSION 3.24)
 project(app LANGUAGES CXX CUDA)
@@ -84,9 +83,7 @@ target_link_libraries(plugin PRIVATE kernels)
 --- kernel.cu
 --- plugin.cpp
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_pic

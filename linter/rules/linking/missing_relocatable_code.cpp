@@ -124,14 +124,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-relocatable-code",
-        .code = "CG108",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "Device code reaches into another file, or launches a kernel, without relocatable code",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-relocatable-code",
+    .code = "CG108",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "Device code reaches into another file, or launches a kernel, without relocatable code",
+    .explanation = R"(
 By default nvcc compiles each file's device code by itself. A call of a `__device__` function in another file then
 stops with "ptxas fatal: Unresolved extern function", and a launch from a kernel with "kernel launch from __device__
 or __global__ functions requires separate compilation mode". The file that defines the function has to be
@@ -140,7 +139,7 @@ relocatable too, or the device link stops with "nvlink error: Undefined referenc
 The rule is silent where the definition is included, inline or a template, and for device functions that no kernel
 reaches.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj sources=kernel.cu,gain.cu
 --- kernel.cu
 __device__ float gain(float value);
@@ -148,7 +147,7 @@ __global__ void apply(float* values) { values[threadIdx.x] = gain(values[threadI
 --- gain.cu
 __device__ float gain(float value) { return 2 * value; }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj sources=kernel.cu,gain.cu
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -161,9 +160,7 @@ __global__ void apply(float* values) { values[threadIdx.x] = gain(values[threadI
 --- gain.cu
 __device__ float gain(float value) { return 2 * value; }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_relocatable_code

@@ -109,20 +109,19 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "runtime-dll-path",
-        .code = "CG107",
-        .severity = Severity::warning,
-        .fix = FixSafety::safe,
-        .summary = "A build step copies a toolkit DLL that is not there",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "runtime-dll-path",
+    .code = "CG107",
+    .severity = Severity::warning,
+    .fix = FixSafety::safe,
+    .summary = "A build step copies a toolkit DLL that is not there",
+    .explanation = R"(
 CUDA 13.0 moved its DLLs from `bin` to `bin\x64`, and the runtime's name changes with the toolkit. A copy step
 that was written for another version fails with MSB3073, "the command exited with code 1".
 
 The rule is silent where the step tries both folders or several names.
 )",
-        .bad = R"x(
+    .bad = R"x(
 --- App.vcxproj cuda=13.0
 <ItemDefinitionGroup>
   <PostBuildEvent>
@@ -130,7 +129,7 @@ The rule is silent where the step tries both folders or several names.
   </PostBuildEvent>
 </ItemDefinitionGroup>
 )x",
-        .good = R"x(
+    .good = R"x(
 --- App.vcxproj cuda=13.0
 <ItemDefinitionGroup>
   <PostBuildEvent>
@@ -138,9 +137,7 @@ The rule is silent where the step tries both folders or several names.
   </PostBuildEvent>
 </ItemDefinitionGroup>
 )x",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::runtime_dll_path

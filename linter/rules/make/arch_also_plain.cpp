@@ -69,14 +69,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-also-plain",
-        .code = "CG430",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "-arch=sm_90a also builds plain PTX, which cannot hold the code's instructions",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-also-plain",
+    .code = "CG430",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "-arch=sm_90a also builds plain PTX, which cannot hold the code's instructions",
+    .explanation = R"(
 `-arch=sm_90a` is short for three things: machine code for sm_90a, PTX for compute_90a, and PTX for plain compute_90.
 Instructions such as `wgmma`, `setmaxnreg` and `tcgen05` exist only with the letter, so ptxas stops with "Instruction
 'wgmma.fence' not supported on .target 'sm_90'". `-gencode` builds only what it names.
@@ -84,7 +83,7 @@ Instructions such as `wgmma`, `setmaxnreg` and `tcgen05` exist only with the let
 The rule is silent where the code tests `__CUDA_ARCH_FEAT_SM90_ALL` or another macro of the architecture, and where
 it holds no such instruction.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 args: --toolkit 13.0
 --- Makefile
 app: kernel.cu
@@ -92,7 +91,7 @@ app: kernel.cu
 --- kernel.cu
 __global__ void fence() { asm volatile("wgmma.fence.sync.aligned;"); }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 args: --toolkit 13.0
 --- Makefile
 app: kernel.cu
@@ -100,9 +99,7 @@ app: kernel.cu
 --- kernel.cu
 __global__ void fence() { asm volatile("wgmma.fence.sync.aligned;"); }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_also_plain

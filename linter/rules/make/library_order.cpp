@@ -114,14 +114,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "library-order",
-        .code = "CG130",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "A Makefile names a library before the objects that need it",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "library-order",
+    .code = "CG130",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "A Makefile names a library before the objects that need it",
+    .explanation = R"(
 The GNU linker reads its inputs from left to right, and takes from a library only what the files before it have asked
 for. The link then fails with "undefined reference to cudaMalloc" although `-lcudart` is there. That holds for static
 libraries everywhere, and for shared ones on Debian and Ubuntu. Make's built-in link rule puts `LDFLAGS` before the
@@ -130,7 +129,7 @@ objects, so libraries belong in `LDLIBS`.
 The rule is silent where nvcc links, since it groups its inputs, where the library is named again later, and under
 `--start-group` or `--no-as-needed`.
 )",
-        .bad = R"(
+    .bad = R"(
 --- Makefile
 app: kernel.o
 	g++ -L$(CUDA_HOME)/lib64 -lcudart kernel.o -o app
@@ -138,7 +137,7 @@ kernel.o: kernel.cu
 	nvcc -arch=sm_86 -c kernel.cu
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- Makefile
 app: kernel.o
 	g++ -L$(CUDA_HOME)/lib64 kernel.o -o app -lcudart
@@ -146,9 +145,7 @@ kernel.o: kernel.cu
 	nvcc -arch=sm_86 -c kernel.cu
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::library_order

@@ -54,21 +54,20 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-cxx-runtime",
-        .code = "CG131",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "A Makefile links kernels with the C compiler, and without the C++ library",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-cxx-runtime",
+    .code = "CG131",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "A Makefile links kernels with the C compiler, and without the C++ library",
+    .explanation = R"(
 nvcc turns each kernel into C++ code that needs the C++ library, however plain the source is. `g++` and `nvcc` add that
 library to a link, and `gcc` does not. The link fails with "undefined reference to __cxa_guard_acquire" or
 "__gxx_personality_v0".
 
 The rule is silent before CUDA 13, and where the link names `-lstdc++`.
 )",
-        .bad = R"(
+    .bad = R"(
 args: --toolkit 13.0
 --- Makefile
 app: kernel.o
@@ -78,7 +77,7 @@ kernel.o: kernel.cu
 --- kernel.cu
 __global__ void kernel() {}
 )",
-        .good = R"(
+    .good = R"(
 args: --toolkit 13.0
 --- Makefile
 app: kernel.o
@@ -88,9 +87,7 @@ kernel.o: kernel.cu
 --- kernel.cu
 __global__ void kernel() {}
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_cxx_runtime

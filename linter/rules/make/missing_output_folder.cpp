@@ -29,35 +29,32 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-output-folder",
-        .code = "CG631",
-        .severity = Severity::warning,
-        .fix = FixSafety::safe,
-        .summary = "A Makefile writes into a folder that nothing creates",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-output-folder",
+    .code = "CG631",
+    .severity = Severity::warning,
+    .fix = FixSafety::safe,
+    .summary = "A Makefile writes into a folder that nothing creates",
+    .explanation = R"(
 Git keeps no empty folders, so the obj/ or bin/ that the author had is missing from a fresh checkout. Compilers do not
 create it: GCC stops with "can't create obj/main.o: No such file or directory".
 
 A `mkdir` counts only if make runs it earlier. The rule is silent after any command that may have made the folder.
 )",
-        .bad = R"(
+    .bad = R"(
 --- Makefile
 bin/app: kernel.cu
 	nvcc kernel.cu -o $@
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- Makefile
 bin/app: kernel.cu
 	@mkdir -p $(@D)
 	nvcc kernel.cu -o $@
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_output_folder

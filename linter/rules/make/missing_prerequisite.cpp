@@ -35,26 +35,25 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-prerequisite",
-        .code = "CG630",
-        .severity = Severity::warning,
-        .summary = "A Makefile waits for a file that does not exist and that no rule makes",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-prerequisite",
+    .code = "CG630",
+    .severity = Severity::warning,
+    .summary = "A Makefile waits for a file that does not exist and that no rule makes",
+    .explanation = R"(
 Make stops with "No rule to make target 'kernel.o', needed by 'app'". It has built-in rules for .c and .cpp files but
 none for .cu, so the object of a CUDA file needs a rule of the project's own.
 
 The rule is silent for goals other than the default one, after a command that may have made the file, and for an object
 or library outside the Makefile's folder that another Makefile may build.
 )",
-        .bad = R"(
+    .bad = R"(
 --- Makefile
 app: kernel.o
 	nvcc kernel.o -o app
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- Makefile
 app: kernel.o
 	nvcc kernel.o -o app
@@ -62,9 +61,7 @@ app: kernel.o
 	nvcc -c $< -o $@
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_prerequisite

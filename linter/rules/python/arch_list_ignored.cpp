@@ -37,14 +37,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-list-ignored",
-        .code = "CG460",
-        .severity = Severity::warning,
-        .fix = FixSafety::unsafe,
-        .summary = "setup.py overwrites or cancels TORCH_CUDA_ARCH_LIST",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-list-ignored",
+    .code = "CG460",
+    .severity = Severity::warning,
+    .fix = FixSafety::unsafe,
+    .summary = "setup.py overwrites or cancels TORCH_CUDA_ARCH_LIST",
+    .explanation = R"(
 People choose the GPUs of a PyTorch extension with the environment variable `TORCH_CUDA_ARCH_LIST`. A script takes that
 choice away if it assigns the variable, or gives nvcc any flag that holds the letters "arch". On a GPU that is left out,
 launches fail with "no kernel image is available for execution on the device".
@@ -53,7 +52,7 @@ PyTorch looks for nothing but those letters, so `-I/home/research` cancels the l
 all. That is a warning. The rest is a note, or a warning where `-D` sets the variable. The rule is silent for a script that
 reads the variable first.
 )",
-        .bad = R"(
+    .bad = R"(
 --- setup.py
 import os
 from setuptools import setup
@@ -62,7 +61,7 @@ os.environ["TORCH_CUDA_ARCH_LIST"] = "8.6+PTX"
 setup(ext_modules=[CUDAExtension("ops", ["kernel.cu"])])
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- setup.py
 import os
 from setuptools import setup
@@ -71,9 +70,7 @@ os.environ.setdefault("TORCH_CUDA_ARCH_LIST", "8.6+PTX")
 setup(ext_modules=[CUDAExtension("ops", ["kernel.cu"])])
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_list_ignored

@@ -30,21 +30,20 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "arch-list-refused",
-        .code = "CG461",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "PyTorch does not take an entry of TORCH_CUDA_ARCH_LIST",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "arch-list-refused",
+    .code = "CG461",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "PyTorch does not take an entry of TORCH_CUDA_ARCH_LIST",
+    .explanation = R"(
 The build stops with "Unknown CUDA arch (86) or GPU not supported". An entry is a capability such as `8.6` or `9.0a`,
 with or without `+PTX`, or a name such as `Ampere`. One semicolon or space stands between two entries. Each release of
 PyTorch takes only the GPUs that it knows: 12.0 needs torch 2.7.
 
 The list may come from the script or from `-D TORCH_CUDA_ARCH_LIST=...`. The rule is silent where a flag cancels it.
 )",
-        .bad = R"(
+    .bad = R"(
 --- setup.py
 import os
 from setuptools import setup
@@ -53,7 +52,7 @@ os.environ.setdefault("TORCH_CUDA_ARCH_LIST", "7.5,8.6+PTX")
 setup(ext_modules=[CUDAExtension("ops", ["kernel.cu"])])
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- setup.py
 import os
 from setuptools import setup
@@ -62,9 +61,7 @@ os.environ.setdefault("TORCH_CUDA_ARCH_LIST", "7.5;8.6+PTX")
 setup(ext_modules=[CUDAExtension("ops", ["kernel.cu"])])
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::arch_list_refused

@@ -20,13 +20,12 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "cuda-skipped-without-gpu",
-        .code = "CG670",
-        .severity = Severity::note,
-        .summary = "setup.py leaves the CUDA code out where it sees no GPU",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "cuda-skipped-without-gpu",
+    .code = "CG670",
+    .severity = Severity::note,
+    .summary = "setup.py leaves the CUDA code out where it sees no GPU",
+    .explanation = R"(
 `torch.cuda.is_available()` asks for a GPU, which compiling does not need. In `docker build`, in CI and on the login node
 of a cluster it is false, so the script builds only its C++ files and pip reports success. The program then stops with a
 message such as "Not compiled with GPU support".
@@ -34,7 +33,7 @@ message such as "Not compiled with GPU support".
 The rule is silent where the script stops with an error instead, and where `-D` sets a variable such as `FORCE_CUDA` that
 keeps the CUDA code in.
 )",
-        .bad = R"(
+    .bad = R"(
 --- setup.py
 import torch
 from setuptools import setup
@@ -42,16 +41,14 @@ from torch.utils.cpp_extension import CUDAExtension
 setup(ext_modules=[CUDAExtension("ops", ["kernel.cu"])] if torch.cuda.is_available() else [])
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 --- setup.py
 from setuptools import setup
 from torch.utils.cpp_extension import CUDA_HOME, CUDAExtension
 setup(ext_modules=[CUDAExtension("ops", ["kernel.cu"])] if CUDA_HOME else [])
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::cuda_skipped_without_gpu

@@ -53,13 +53,12 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "torch-toolkit-mismatch",
-        .code = "CG550",
-        .severity = Severity::error,
-        .summary = "PyTorch is built for another major version of CUDA than the toolkit's",
-        .explanation = R"text(
+extern constinit const Rule rule{
+    .name = "torch-toolkit-mismatch",
+    .code = "CG550",
+    .severity = Severity::error,
+    .summary = "PyTorch is built for another major version of CUDA than the toolkit's",
+    .explanation = R"text(
 PyTorch refuses to build an extension with an nvcc of another major version than its own: "The detected CUDA version
 (13.0) mismatches the version that was used to compile PyTorch (12.1)". Another minor version does no harm. `load()` makes
 no such test, so there it is a warning.
@@ -68,7 +67,7 @@ The rule needs both versions: `--toolkit`, and `--torch` or a pin such as `torch
 It also warns where that pin differs from `--torch`. It goes by the builds of PyTorch's makers; name another in full, as in
 `--torch 2.8+cu130`.
 )text",
-        .bad = R"(
+    .bad = R"(
 args: --toolkit 13.0
 --- setup.py
 from setuptools import setup
@@ -76,7 +75,7 @@ from torch.utils.cpp_extension import CUDAExtension
 setup(ext_modules=[CUDAExtension("ops", ["kernel.cu"])], install_requires=["torch==2.1.0"])
 --- kernel.cu
 )",
-        .good = R"(
+    .good = R"(
 args: --toolkit 13.0
 --- setup.py
 from setuptools import setup
@@ -84,9 +83,7 @@ from torch.utils.cpp_extension import CUDAExtension
 setup(ext_modules=[CUDAExtension("ops", ["kernel.cu"])], install_requires=["torch>=2.1.0"])
 --- kernel.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::torch_toolkit_mismatch

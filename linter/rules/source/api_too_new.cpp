@@ -49,13 +49,12 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "api-too-new",
-        .code = "CG720",
-        .severity = Severity::error,
-        .summary = "The code uses something that the toolkit does not have yet",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "api-too-new",
+    .code = "CG720",
+    .severity = Severity::error,
+    .summary = "The code uses something that the toolkit does not have yet",
+    .explanation = R"(
 Code written for a newer toolkit stops an older one with "identifier is undefined", "namespace has no member", "too
 many arguments" or "No such file or directory". The rule knows the same libraries as `removed-api`, and runs where
 the project or `--toolkit` names a toolkit.
@@ -66,21 +65,19 @@ What came after CUDA 12.0 is known from the toolkits' own headers, and is an err
 The rule is silent behind a test of the version, for names that the project declares itself, and for Thrust and CUB
 where the project may bring its own.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 args: --toolkit 12.4
 --- kernel.cu
 #include <cuda_fp4.h>
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 args: --toolkit 12.4
 --- kernel.cu
 #if CUDART_VERSION >= 12080
 #include <cuda_fp4.h>
 #endif
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::api_too_new

@@ -88,14 +88,13 @@ void judge(const Scope& scope, Faults& faults) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "copy-direction",
-        .code = "CG704",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "The direction of a copy contradicts where its two buffers are",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "copy-direction",
+    .code = "CG704",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "The direction of a copy contradicts where its two buffers are",
+    .explanation = R"(
 `cudaMemcpy` takes the destination first. With the wrong direction it fails with cudaErrorInvalidValue, "invalid
 argument", and copies nothing. Where only device memory is taken for the host's, today's drivers do the copy although
 CUDA does not promise it, so that is a warning.
@@ -104,7 +103,7 @@ The rule needs both buffers allocated in the same function. It is silent for `cu
 pinned and registered memory. The fix changes the direction. Where the order of the calls shows that the two
 pointers are swapped instead, an unsafe fix swaps them; where it could be either, there is none.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 cudaError_t upload(float** result) {
     float samples[4] = {1, 2, 3, 4};
@@ -114,7 +113,7 @@ cudaError_t upload(float** result) {
     return cudaMemcpy(device, samples, sizeof(samples), cudaMemcpyDeviceToHost);
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 cudaError_t upload(float** result) {
     float samples[4] = {1, 2, 3, 4};
@@ -124,9 +123,7 @@ cudaError_t upload(float** result) {
     return cudaMemcpy(device, samples, sizeof(samples), cudaMemcpyHostToDevice);
 }
 )cu",
-        .check = check_functions<calls_runtime, judge>,
-    };
-    return definition;
-}
+    .check = check_functions<calls_runtime, judge>,
+};
 
 } // namespace cudagen::rules::copy_direction

@@ -136,14 +136,13 @@ void judge(const Scope& scope, Faults& faults) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "copy-size",
-        .code = "CG703",
-        .severity = Severity::warning,
-        .fix = FixSafety::unsafe,
-        .summary = "The size of an allocation or copy is not the size of the data",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "copy-size",
+    .code = "CG703",
+    .severity = Severity::warning,
+    .fix = FixSafety::unsafe,
+    .summary = "The size of an allocation or copy is not the size of the data",
+    .explanation = R"(
 `cudaMalloc`, `cudaMemcpy` and `cudaMemset` count bytes. The rule finds four slips, none of which nvcc warns of:
 
 - The size is the number of elements, so only a part of the array is copied.
@@ -153,7 +152,7 @@ const Rule& rule() {
 
 It is silent for byte buffers, pitched memory, and a single value that is used as one, such as a reduction's result.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 cudaError_t upload(const float* samples, int count, float** result) {
     float* device = nullptr;
@@ -162,7 +161,7 @@ cudaError_t upload(const float* samples, int count, float** result) {
     return cudaMemcpy(device, samples, count, cudaMemcpyHostToDevice);
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 cudaError_t upload(const float* samples, int count, float** result) {
     float* device = nullptr;
@@ -171,9 +170,7 @@ cudaError_t upload(const float* samples, int count, float** result) {
     return cudaMemcpy(device, samples, count * sizeof(float), cudaMemcpyHostToDevice);
 }
 )cu",
-        .check = check_functions<calls_runtime, judge>,
-    };
-    return definition;
-}
+    .check = check_functions<calls_runtime, judge>,
+};
 
 } // namespace cudagen::rules::copy_size

@@ -87,20 +87,19 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "device-function-in-header",
-        .code = "CG762",
-        .severity = Severity::error,
-        .summary = "A header defines a kernel or device function, and two files of one program include it",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "device-function-in-header",
+    .code = "CG762",
+    .severity = Severity::error,
+    .summary = "A header defines a kernel or device function, and two files of one program include it",
+    .explanation = R"(
 Each file that includes the header gets a definition of its own, and the link stops with "multiple definition of"
 or LNK2005. An include guard does not help, since it works within one file.
 
 The rule reports the first such function of a header. It is silent for functions that are `inline`, `static` or
 templates, for files in static libraries, and where a header is not in view.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj sources=blur.cu,sharpen.cu
 --- pixel.cuh
 #pragma once
@@ -110,7 +109,7 @@ __device__ float clip(float value) { return fminf(value, 1); }
 --- sharpen.cu
 #include "pixel.cuh"
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj sources=blur.cu,sharpen.cu
 --- pixel.cuh
 #pragma once
@@ -120,9 +119,7 @@ inline __device__ float clip(float value) { return fminf(value, 1); }
 --- sharpen.cu
 #include "pixel.cuh"
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::device_function_in_header

@@ -48,20 +48,19 @@ void judge(const Scope& scope, Faults& faults) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "device-memory-leak",
-        .code = "CG711",
-        .severity = Severity::note,
-        .summary = "Device memory is allocated and never freed",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "device-memory-leak",
+    .code = "CG711",
+    .severity = Severity::note,
+    .summary = "Device memory is allocated and never freed",
+    .explanation = R"(
 Memory from `cudaMalloc` stays taken until `cudaFree`. In a function that is called again and again, the GPU runs
 out of it.
 
 The rule looks at local pointers that go only to kernels and to the runtime. It is silent where the pointer is
 returned, stored or passed to anything else, and where the function calls `cudaDeviceReset`.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 bool has_room(size_t bytes) {
     char* block = nullptr;
@@ -69,7 +68,7 @@ bool has_room(size_t bytes) {
     return true;
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 bool has_room(size_t bytes) {
     char* block = nullptr;
@@ -77,9 +76,7 @@ bool has_room(size_t bytes) {
     return cudaFree(block) == cudaSuccess;
 }
 )cu",
-        .check = check_functions<calls_runtime, judge>,
-    };
-    return definition;
-}
+    .check = check_functions<calls_runtime, judge>,
+};
 
 } // namespace cudagen::rules::device_memory_leak

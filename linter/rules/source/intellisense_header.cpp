@@ -29,33 +29,30 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "intellisense-header",
-        .code = "CG713",
-        .severity = Severity::note,
-        .fix = FixSafety::safe,
-        .on_by_default = false,
-        .summary = "Visual Studio's editor does not know threadIdx in this file",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "intellisense-header",
+    .code = "CG713",
+    .severity = Severity::note,
+    .fix = FixSafety::safe,
+    .on_by_default = false,
+    .summary = "Visual Studio's editor does not know threadIdx in this file",
+    .explanation = R"(
 nvcc declares `threadIdx` and its kin by itself. IntelliSense does not, and underlines them with E0020, "identifier
 is undefined", although the file builds. Including device_launch_parameters.h ends that.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj
 --- kernel.cu
 __global__ void clear(float* values) { values[threadIdx.x] = 0; }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj
 --- kernel.cu
 #include <device_launch_parameters.h>
 
 __global__ void clear(float* values) { values[threadIdx.x] = 0; }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::intellisense_header

@@ -106,20 +106,19 @@ void judge(const Scope& scope, Faults& faults) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "launch-dimensions",
-        .code = "CG706",
-        .severity = Severity::warning,
-        .summary = "A launch has a y or z extent that the kernel never reads",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "launch-dimensions",
+    .code = "CG706",
+    .severity = Severity::warning,
+    .summary = "A launch has a y or z extent that the kernel never reads",
+    .explanation = R"(
 Threads that differ only in an index that the kernel ignores all do the same work on the same elements. A 5 by 5
 block with a kernel that reads only `threadIdx.x` handles 5 elements five times over, not 25 elements once.
 
 The rule needs a constant extent above 1. It is silent where the kernel calls code that is not in view, or holds
 assembly.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 __global__ void twice(float* matrix) { matrix[threadIdx.x] *= 2; }
 
@@ -128,7 +127,7 @@ cudaError_t double_matrix(float* matrix) {
     return cudaGetLastError();
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 __global__ void twice(float* matrix) { matrix[threadIdx.y * blockDim.x + threadIdx.x] *= 2; }
 
@@ -137,9 +136,7 @@ cudaError_t double_matrix(float* matrix) {
     return cudaGetLastError();
 }
 )cu",
-        .check = check_functions<launches, judge>,
-    };
-    return definition;
-}
+    .check = check_functions<launches, judge>,
+};
 
 } // namespace cudagen::rules::launch_dimensions

@@ -94,13 +94,12 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "launch-limits",
-        .code = "CG705",
-        .severity = Severity::error,
-        .summary = "A block or grid is empty, or larger than a GPU accepts",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "launch-limits",
+    .code = "CG705",
+    .severity = Severity::error,
+    .summary = "A block or grid is empty, or larger than a GPU accepts",
+    .explanation = R"(
 A block holds at most 1,024 threads, and 64 along z. A grid has at most 65,535 blocks along y and z. Before
 capability 3.0 that holds for x too, and before 2.0 a block holds 512 threads. Past a limit, or with a zero, the
 launch is refused with cudaErrorInvalidConfiguration or cudaErrorInvalidValue, and the kernel does not run.
@@ -108,7 +107,7 @@ launch is refused with cudaErrorInvalidConfiguration or cudaErrorInvalidValue, a
 The rule judges only sizes that constants settle. A limit of an old architecture gives a warning where the project
 also builds for a newer one.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 __global__ void clear(float* image) { image[threadIdx.y * blockDim.x + threadIdx.x] = 0; }
 
@@ -118,7 +117,7 @@ cudaError_t clear_tile(float* image) {
     return cudaGetLastError();
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 __global__ void clear(float* image) { image[threadIdx.y * blockDim.x + threadIdx.x] = 0; }
 
@@ -128,9 +127,7 @@ cudaError_t clear_tile(float* image) {
     return cudaGetLastError();
 }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::launch_limits

@@ -115,21 +115,20 @@ void judge(const Scope& scope, Faults& faults) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "managed-read-before-sync",
-        .code = "CG709",
-        .severity = Severity::warning,
-        .fix = FixSafety::unsafe,
-        .summary = "The host uses managed memory while a kernel may still be running",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "managed-read-before-sync",
+    .code = "CG709",
+    .severity = Severity::warning,
+    .fix = FixSafety::unsafe,
+    .summary = "The host uses managed memory while a kernel may still be running",
+    .explanation = R"(
 A launch returns at once. Managed memory needs no copy back, so nothing makes the host wait, and it sees values
 that the kernel has not written yet. On Windows, any access while a kernel runs ends the program.
 
 The rule is silent where anything between the launch and the access may wait for the GPU, a function that is not in
 view included.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 __global__ void answer(int* result) { *result = 42; }
 
@@ -143,7 +142,7 @@ int ask() {
     return value;
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 __global__ void answer(int* result) { *result = 42; }
 
@@ -158,9 +157,7 @@ int ask() {
     return value;
 }
 )cu",
-        .check = check_functions<launches, judge>,
-    };
-    return definition;
-}
+    .check = check_functions<launches, judge>,
+};
 
 } // namespace cudagen::rules::managed_read_before_sync

@@ -170,13 +170,12 @@ void judge(const Scope& scope, Faults& faults) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-bounds-check",
-        .code = "CG707",
-        .severity = Severity::warning,
-        .summary = "The grid is rounded up, and the kernel does not test its index",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-bounds-check",
+    .code = "CG707",
+    .severity = Severity::warning,
+    .summary = "The grid is rounded up, and the kernel does not test its index",
+    .explanation = R"(
 With `(n + threads - 1) / threads` blocks, the last block has threads past the end of the data whenever `n` is no
 multiple of `threads`. Unless they return early, they read and write memory that belongs to something else. That
 seldom crashes, so it shows as wrong values elsewhere.
@@ -184,7 +183,7 @@ seldom crashes, so it shows as wrong values elsewhere.
 The rule is silent where the index is compared with anything, as in a grid-stride loop, where constants show that
 the grid fits exactly, and where the allocation is padded.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 __global__ void twice(float* values, int count) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -196,7 +195,7 @@ cudaError_t double_all(float* values, int count) {
     return cudaGetLastError();
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 __global__ void twice(float* values, int count) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -208,9 +207,7 @@ cudaError_t double_all(float* values, int count) {
     return cudaGetLastError();
 }
 )cu",
-        .check = check_functions<launches, judge>,
-    };
-    return definition;
-}
+    .check = check_functions<launches, judge>,
+};
 
 } // namespace cudagen::rules::missing_bounds_check

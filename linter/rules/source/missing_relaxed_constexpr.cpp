@@ -84,14 +84,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-relaxed-constexpr",
-        .code = "CG764",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "Device code calls std::min or its kin, and nvcc is not told to allow it",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-relaxed-constexpr",
+    .code = "CG764",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "Device code calls std::min or its kin, and nvcc is not told to allow it",
+    .explanation = R"(
 `std::min`, `std::max`, `std::clamp` and the members of `std::numeric_limits` are declared for the host alone. nvcc
 stops with "calling a constexpr __host__ function from a __global__ function is not allowed", unless it is given
 `--expt-relaxed-constexpr`. CUDA's own `min` and `max`, without `std::`, need no option.
@@ -99,14 +98,14 @@ stops with "calling a constexpr __host__ function from a __global__ function is 
 The rule reports the first such call of a source, as a warning if it is in a template. It is silent in
 `__host__ __device__` functions, and where a header is not in view, since its package may bring the option.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj
 --- kernel.cu
 #include <algorithm>
 
 __global__ void clip(float* values) { values[threadIdx.x] = std::min(values[threadIdx.x], 1.0f); }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -118,9 +117,7 @@ __global__ void clip(float* values) { values[threadIdx.x] = std::min(values[thre
 
 __global__ void clip(float* values) { values[threadIdx.x] = std::min(values[threadIdx.x], 1.0f); }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_relaxed_constexpr

@@ -34,33 +34,30 @@ void judge(const Scope& scope, Faults& faults) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "needless-barrier",
-        .code = "CG712",
-        .severity = Severity::note,
-        .fix = FixSafety::safe,
-        .summary = "A kernel ends with __syncthreads()",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "needless-barrier",
+    .code = "CG712",
+    .severity = Severity::note,
+    .fix = FixSafety::safe,
+    .summary = "A kernel ends with __syncthreads()",
+    .explanation = R"(
 A barrier orders what comes before it and what comes after. At the end of a kernel nothing comes after. It does not
 make the host wait either; `cudaDeviceSynchronize` does that.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 __global__ void clear(float* values) {
     values[threadIdx.x] = 0;
     __syncthreads();
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 __global__ void clear(float* values) {
     values[threadIdx.x] = 0;
 }
 )cu",
-        .check = check_functions<ends_with_barrier, judge>,
-    };
-    return definition;
-}
+    .check = check_functions<ends_with_barrier, judge>,
+};
 
 } // namespace cudagen::rules::needless_barrier

@@ -59,27 +59,26 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "own-atomic-add",
-        .code = "CG714",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "The code defines an atomicAdd that the toolkit has too",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "own-atomic-add",
+    .code = "CG714",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "The code defines an atomicAdd that the toolkit has too",
+    .explanation = R"(
 Older GPUs had no `atomicAdd` for `double`, so many programs hold the loop from NVIDIA's guide. CUDA 8.0 added the
 function, and nvcc stops with "function has already been defined".
 
 The fix keeps the definition for the architectures that lack the function. The rule is silent for a definition in a
 namespace, or behind a test of `__CUDA_ARCH__`.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 __device__ double atomicAdd(double* address, double value) {
     return add_in_a_loop(address, value);
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
 __device__ double atomicAdd(double* address, double value) {
@@ -87,9 +86,7 @@ __device__ double atomicAdd(double* address, double value) {
 }
 #endif
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::own_atomic_add

@@ -277,14 +277,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "removed-api",
-        .code = "CG710",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "The code uses something that the toolkit has removed",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "removed-api",
+    .code = "CG710",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "The code uses something that the toolkit has removed",
+    .explanation = R"(
 The build stops with "identifier is undefined", "has no member", "too few arguments" or "cannot open include file".
 The rule knows each name and header of the runtime, the driver API, the device functions, cuBLAS, cuFFT, cuRAND,
 cuSOLVER, cuSPARSE, NPP, nvJPEG, NVRTC, NVTX, Thrust and CUB. These are the removals that most projects meet:
@@ -304,19 +303,17 @@ project may bring its own. [upgrade.md](upgrade.md) lists what the fix rewrites,
 
 In an extension of PyTorch it also knows `AT_CHECK` (removed in torch 1.5), THC (1.11) and `type()` in `AT_DISPATCH` (2.6).
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 args: --toolkit 13.0
 --- kernel.cu
 bool finish() { return cudaThreadSynchronize() == cudaSuccess; }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 args: --toolkit 13.0
 --- kernel.cu
 bool finish() { return cudaDeviceSynchronize() == cudaSuccess; }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::removed_api

@@ -74,13 +74,12 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "shared-memory-too-large",
-        .code = "CG761",
-        .severity = Severity::error,
-        .summary = "A kernel declares more than 48 KiB of shared memory",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "shared-memory-too-large",
+    .code = "CG761",
+    .severity = Severity::error,
+    .summary = "A kernel declares more than 48 KiB of shared memory",
+    .explanation = R"(
 The `__shared__` arrays of a kernel may take 49,152 bytes together, however much the GPU has. Past that, ptxas stops
 with "Entry function uses too much shared data". More is to be had only as `extern __shared__` memory.
 
@@ -88,7 +87,7 @@ The rule counts the arrays whose sizes constants settle, and that the kernel bot
 templates, and where all architectures end in `a`, such as sm_90a, which allow more. It is a warning where the
 architectures are not known, or only PTX is built.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj
 --- kernel.cu
 __global__ void flip(float* values) {
@@ -98,7 +97,7 @@ __global__ void flip(float* values) {
     values[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj
 --- kernel.cu
 __global__ void flip(float* values) {
@@ -108,9 +107,7 @@ __global__ void flip(float* values) {
     values[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
 }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::shared_memory_too_large

@@ -92,14 +92,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "template-kernel-in-other-file",
-        .code = "CG763",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "A file launches a kernel template that another file instantiates",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "template-kernel-in-other-file",
+    .code = "CG763",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "A file launches a kernel template that another file instantiates",
+    .explanation = R"(
 From CUDA 13.0 on, nvcc keeps each instance of a `__global__` template private to the file that has its body. A launch
 from another file gives warning #20280-D, and the link stops with "undefined reference" and "hidden symbol isn't
 defined". The same code builds with CUDA 12.
@@ -107,7 +106,7 @@ defined". The same code builds with CUDA 12.
 The rule is silent with relocatable device code, and where `-static-global-template-stub` is given. The fix sets that
 option to false. nvcc knows it only from 12.8 on, so there is no fix where the toolkit is only assumed.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- App.vcxproj cuda=13.0 sources=kernel.cu,fill.cu
 --- kernel.cu
 template <class T> __global__ void fill(T* values);
@@ -120,7 +119,7 @@ cudaError_t fill_all(float* values) {
 template <class T> __global__ void fill(T* values) { values[threadIdx.x] = 1; }
 template __global__ void fill(float* values);
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- App.vcxproj cuda=13.0 sources=kernel.cu,fill.cu
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -138,9 +137,7 @@ cudaError_t fill_all(float* values) {
 template <class T> __global__ void fill(T* values) { values[threadIdx.x] = 1; }
 template __global__ void fill(float* values);
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::template_kernel_in_other_file

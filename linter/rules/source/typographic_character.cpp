@@ -45,31 +45,28 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "typographic-character",
-        .code = "CG760",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "The code has a no-break space, a curly quote or a dash from pasted text",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "typographic-character",
+    .code = "CG760",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "The code has a no-break space, a curly quote or a dash from pasted text",
+    .explanation = R"(
 Web pages, slides and PDF files put these in the place of a space, a quote or a minus sign. They look the same, but
 GCC stops with "extended character is not valid in an identifier", or with "stray '\302' in program".
 
 The rule reports the first of a file, and the fix replaces them all. Comments and strings may hold any character. On
 Windows it is a warning, since cl.exe reads a file by the system's code page.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 __global__ void lower(float* values) { values[threadIdx.x] = values[threadIdx.x] – 1; }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 __global__ void lower(float* values) { values[threadIdx.x] = values[threadIdx.x] - 1; }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::typographic_character

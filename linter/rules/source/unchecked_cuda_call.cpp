@@ -56,35 +56,32 @@ Faults judge(const Unit& unit) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "unchecked-cuda-call",
-        .code = "CG702",
-        .severity = Severity::note,
-        .summary = "The result of an allocation, copy or synchronisation is dropped",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "unchecked-cuda-call",
+    .code = "CG702",
+    .severity = Severity::note,
+    .summary = "The result of an allocation, copy or synchronisation is dropped",
+    .explanation = R"(
 These calls report trouble only through their result: no GPU, no memory left, or a kernel that crashed earlier.
 A program that drops it goes on with data that was never computed.
 
 The rule reports the first such call of a file. It is silent where the result is cast to `void`, and where the
 function later uses the result of `cudaGetLastError`.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 bool fetch(float* host, const float* device, size_t bytes) {
     cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost);
     return true;
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 bool fetch(float* host, const float* device, size_t bytes) {
     return cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost) == cudaSuccess;
 }
 )cu",
-        .check = check_units<judge>,
-    };
-    return definition;
-}
+    .check = check_units<judge>,
+};
 
 } // namespace cudagen::rules::unchecked_cuda_call

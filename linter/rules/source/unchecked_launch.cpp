@@ -128,14 +128,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "unchecked-launch",
-        .code = "CG701",
-        .severity = Severity::warning,
-        .fix = FixSafety::unsafe,
-        .summary = "Nothing asks whether a kernel launch was refused",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "unchecked-launch",
+    .code = "CG701",
+    .severity = Severity::warning,
+    .fix = FixSafety::unsafe,
+    .summary = "Nothing asks whether a kernel launch was refused",
+    .explanation = R"(
 A launch returns nothing. If it is refused, because the program holds no code for this GPU or the block is too
 large, the kernel does not run and the output keeps its old values. `cudaDeviceSynchronize` and `cudaMemcpy` still
 report success; only `cudaGetLastError` and `cudaPeekAtLastError` tell. This is the usual cause of "my kernel
@@ -151,7 +150,7 @@ crash but not a refusal, and where a library that checks other launches leaves t
 
 The fix asks with `cudaPeekAtLastError`, which leaves the error in place for later checks.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 __global__ void clear(float* values) { values[threadIdx.x] = 0; }
 
@@ -160,7 +159,7 @@ cudaError_t clear_all(float* values) {
     return cudaSuccess;
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 __global__ void clear(float* values) { values[threadIdx.x] = 0; }
 
@@ -169,9 +168,7 @@ cudaError_t clear_all(float* values) {
     return cudaGetLastError();
 }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::unchecked_launch

@@ -123,13 +123,12 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "warp-lockstep",
-        .code = "CG730",
-        .severity = Severity::note,
-        .summary = "The code relies on the threads of a warp running in step",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "warp-lockstep",
+    .code = "CG730",
+    .severity = Severity::note,
+    .summary = "The code relies on the threads of a warp running in step",
+    .explanation = R"(
 Old reductions and scans leave out the barrier for their last 32 threads, and make the shared memory `volatile`
 instead. That was right while the threads of a warp ran each instruction together. From capability 7.0 on they may
 drift apart, and a thread may read its neighbour's value before that is written. The code still compiles, and often
@@ -139,7 +138,7 @@ The rule names the first read of a neighbour's element, such as `s[tid + 16]`, t
 with no barrier between them, and a loop that writes an element until it reads its own value back. It looks only at `volatile` memory, and is silent where the code is built only for
 architectures below 7.0. There is no fix, since only you know which threads take part.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 args: --toolkit 13.0
 --- kernel.cu
 __device__ void add_last_four(volatile float* sums, int tid) {
@@ -147,7 +146,7 @@ __device__ void add_last_four(volatile float* sums, int tid) {
     sums[tid] += sums[tid + 1];
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 args: --toolkit 13.0
 --- kernel.cu
 __device__ float add_last_four(float sum) {
@@ -155,9 +154,7 @@ __device__ float add_last_four(float sum) {
     return sum + __shfl_down_sync(0xffffffff, sum, 1);
 }
 )cu",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::warp_lockstep

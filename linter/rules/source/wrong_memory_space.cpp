@@ -97,13 +97,12 @@ void judge(const Scope& scope, Faults& faults) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "wrong-memory-space",
-        .code = "CG708",
-        .severity = Severity::error,
-        .summary = "A kernel is given host memory, or the host uses device memory",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "wrong-memory-space",
+    .code = "CG708",
+    .severity = Severity::error,
+    .summary = "A kernel is given host memory, or the host uses device memory",
+    .explanation = R"(
 The host cannot read or write through a pointer from `cudaMalloc`: the program ends with a segmentation fault or an
 access violation. So it does in `memset` or `memcpy`, and in `cudaMalloc(&table[i], …)` for a table on the device.
 That is an error.
@@ -113,7 +112,7 @@ That is a warning, since Linux systems with heterogeneous memory management allo
 
 The rule needs the allocation in the same function. It is silent for managed, pinned and registered memory.
 )",
-        .bad = R"cu(
+    .bad = R"cu(
 --- kernel.cu
 cudaError_t make_counter(int** result) {
     int* counter = nullptr;
@@ -123,7 +122,7 @@ cudaError_t make_counter(int** result) {
     return cudaSuccess;
 }
 )cu",
-        .good = R"cu(
+    .good = R"cu(
 --- kernel.cu
 cudaError_t make_counter(int** result) {
     int* counter = nullptr;
@@ -132,9 +131,7 @@ cudaError_t make_counter(int** result) {
     return cudaMemset(counter, 0, sizeof(int));
 }
 )cu",
-        .check = check_functions<is_host_code, judge>,
-    };
-    return definition;
-}
+    .check = check_functions<is_host_code, judge>,
+};
 
 } // namespace cudagen::rules::wrong_memory_space

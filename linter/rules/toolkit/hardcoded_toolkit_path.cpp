@@ -28,18 +28,17 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "hardcoded-toolkit-path",
-        .code = "CG506",
-        .severity = Severity::note,
-        .fix = FixSafety::unsafe,
-        .summary = "An absolute path into the toolkit is written out",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "hardcoded-toolkit-path",
+    .code = "CG506",
+    .severity = Severity::note,
+    .fix = FixSafety::unsafe,
+    .summary = "An absolute path into the toolkit is written out",
+    .explanation = R"(
 The project builds only where the toolkit has that version and folder. Elsewhere it fails with C1083 or LNK1104,
 and after an upgrade it silently keeps using the old files.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <ClCompile>
@@ -47,7 +46,7 @@ and after an upgrade it silently keeps using the old files.
   </ClCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <ClCompile>
@@ -55,9 +54,7 @@ and after an upgrade it silently keeps using the old files.
   </ClCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::hardcoded_toolkit_path

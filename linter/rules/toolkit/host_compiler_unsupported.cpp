@@ -76,14 +76,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "host-compiler-unsupported",
-        .code = "CG507",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "The toolkit and the host compiler do not accept each other",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "host-compiler-unsupported",
+    .code = "CG507",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "The toolkit and the host compiler do not accept each other",
+    .explanation = R"(
 nvcc refuses a compiler that is newer than itself: C1189, "unsupported Microsoft Visual Studio version", or
 "unsupported GNU version". Microsoft's standard library in turn refuses an old toolkit: STL1002, "Unexpected
 compiler version, expected CUDA 12.4 or newer".
@@ -91,15 +90,13 @@ compiler version, expected CUDA 12.4 or newer".
 It is a warning where the outcome depends on the installed update (v143 with CUDA 11.6 to 12.3 works up to Visual
 Studio 17.9), where `-allow-unsupported-compiler` is given, and where the toolset is older than the toolkit lists.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj cuda=13.0 toolset=v145
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj cuda=13.0 toolset=v143
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::host_compiler_unsupported

@@ -41,37 +41,34 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "mixed-toolkits",
-        .code = "CG505",
-        .severity = Severity::warning,
-        .fix = FixSafety::unsafe,
-        .summary = "Projects that link together use different toolkits",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "mixed-toolkits",
+    .code = "CG505",
+    .severity = Severity::warning,
+    .fix = FixSafety::unsafe,
+    .summary = "Projects that link together use different toolkits",
+    .explanation = R"(
 A static library brings objects that expect the runtime of the toolkit that compiled them, and a link has only one
 runtime. Across versions this ends in LNK2019 for a name such as `__cudaRegisterFatBinaryEnd`, or in
 "nvlink fatal: Input file newer than toolkit".
 
 The rule is silent for projects that are never linked together, and across a DLL boundary.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj cuda=12.6
 <ItemGroup>
   <ProjectReference Include="Filters.vcxproj" />
 </ItemGroup>
 --- Filters.vcxproj cuda=12.4 type=StaticLibrary sources=blur.cu
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj cuda=12.6
 <ItemGroup>
   <ProjectReference Include="Filters.vcxproj" />
 </ItemGroup>
 --- Filters.vcxproj cuda=12.6 type=StaticLibrary sources=blur.cu
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::mixed_toolkits

@@ -20,30 +20,27 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "toolkit-not-available",
-        .code = "CG503",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "The project is pinned to another toolkit than the one given by --toolkit",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "toolkit-not-available",
+    .code = "CG503",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "The project is pinned to another toolkit than the one given by --toolkit",
+    .explanation = R"(
 A .vcxproj imports the build rules of one exact version. On a machine with any other, Visual Studio cannot even
 load it: MSB4019, "The imported project "…\CUDA 11.8.props" was not found".
 
 The rule is silent where the version is computed, or the files are kept in the repository.
 )",
-        .bad = R"(
+    .bad = R"(
 args: --toolkit 12.6
 --- App.vcxproj cuda=12.4
 )",
-        .good = R"(
+    .good = R"(
 args: --toolkit 12.6
 --- App.vcxproj cuda=12.6
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::toolkit_not_available

@@ -40,19 +40,18 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "toolkit-path-mismatch",
-        .code = "CG504",
-        .severity = Severity::warning,
-        .fix = FixSafety::unsafe,
-        .summary = "A path names another toolkit version than the one that builds the project",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "toolkit-path-mismatch",
+    .code = "CG504",
+    .severity = Severity::warning,
+    .fix = FixSafety::unsafe,
+    .summary = "A path names another toolkit version than the one that builds the project",
+    .explanation = R"(
 After an upgrade, the import often changes while a folder that was written out stays behind. The build then
 fails with "The CUDA Toolkit directory does not exist" or LNK1104, or mixes the headers of one version with the
 compiler of another.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <ClCompile>
@@ -60,7 +59,7 @@ compiler of another.
   </ClCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <ClCompile>
@@ -68,9 +67,7 @@ compiler of another.
   </ClCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::toolkit_path_mismatch

@@ -102,14 +102,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "invalid-setting",
-        .code = "CG604",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "A setting has a value that it cannot take",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "invalid-setting",
+    .code = "CG604",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "A setting has a value that it cannot take",
+    .explanation = R"(
 A project converted from Visual Studio 2008 may keep that format's numbers, such as a `Runtime` of `2`, and one
 edited by hand may give CUDA's settings the spelling of the C++ ones, such as `MultiThreadedDLL` for `MD`. The build
 stops with "Element <Runtime> has an invalid value".
@@ -120,7 +119,7 @@ the first one ends the command: "nvcc fatal: No input files specified".
 The rule is silent for names that it does not know, for a value that reaches no compiled file, and for a toolkit
 that is newer than cudagen.
 )",
-        .bad = R"(
+    .bad = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -128,7 +127,7 @@ that is newer than cudagen.
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .good = R"(
+    .good = R"(
 --- App.vcxproj
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -136,9 +135,7 @@ that is newer than cudagen.
   </CudaCompile>
 </ItemDefinitionGroup>
 )",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::invalid_setting

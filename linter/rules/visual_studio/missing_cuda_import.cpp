@@ -91,14 +91,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "missing-cuda-import",
-        .code = "CG501",
-        .severity = Severity::error,
-        .fix = FixSafety::safe,
-        .summary = "A project uses NVIDIA's build rules or CMake's CUDA:: targets, but does not import them",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "missing-cuda-import",
+    .code = "CG501",
+    .severity = Severity::error,
+    .fix = FixSafety::safe,
+    .summary = "A project uses NVIDIA's build rules or CMake's CUDA:: targets, but does not import them",
+    .explanation = R"(
 MSBuild knows nothing of `CudaCompile` until the project imports `CUDA X.Y.props` and `CUDA X.Y.targets`. Without
 the .targets it skips the files silently, and the link fails with LNK2019. Without the .props it stops with "The
 CUDA Toolkit directory '' does not exist". If the version comes from a property that is still empty at the import,
@@ -112,18 +111,16 @@ The rule is silent where another import is missing or unknown, or another packag
 where nothing in the project calls the files, as in a variant that is built without the GPU. The fix of a .vcxproj
 is unsafe if the toolkit's version is only assumed.
 )",
-        .bad = R"xml(
+    .bad = R"xml(
 --- App.vcxproj cuda=none
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 12.4.props" />
 )xml",
-        .good = R"xml(
+    .good = R"xml(
 --- App.vcxproj cuda=none
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 12.4.props" />
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 12.4.targets" />
 )xml",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::missing_cuda_import

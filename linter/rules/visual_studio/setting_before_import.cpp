@@ -30,14 +30,13 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "setting-before-import",
-        .code = "CG508",
-        .severity = Severity::warning,
-        .fix = FixSafety::unsafe,
-        .summary = "A CUDA setting is on the wrong side of the CUDA .props import",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "setting-before-import",
+    .code = "CG508",
+    .severity = Severity::warning,
+    .fix = FixSafety::unsafe,
+    .summary = "A CUDA setting is on the wrong side of the CUDA .props import",
+    .explanation = R"(
 NVIDIA's .props sets its defaults without looking for an earlier value. A `CudaCompile` or `CudaLink` setting made
 above that import, in a sheet imported before it, or in Directory.Build.props is lost without a warning. A lost
 `CodeGeneration` shows up as "no kernel image is available for execution on the device". `CudaToolkitCustomDir` is
@@ -46,7 +45,7 @@ the reverse: the .props reads it, so it counts only above the import.
 The rule is silent for a setting that is made again later, or that equals the default. The fix moves a setting
 that is in the same file as the import.
 )",
-        .bad = R"xml(
+    .bad = R"xml(
 --- App.vcxproj cuda=none
 <ItemDefinitionGroup>
   <CudaCompile>
@@ -56,7 +55,7 @@ that is in the same file as the import.
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 12.4.props" />
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 12.4.targets" />
 )xml",
-        .good = R"xml(
+    .good = R"xml(
 --- App.vcxproj cuda=none
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 12.4.props" />
 <ItemDefinitionGroup>
@@ -66,9 +65,7 @@ that is in the same file as the import.
 </ItemDefinitionGroup>
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 12.4.targets" />
 )xml",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::setting_before_import

@@ -40,33 +40,30 @@ void check(RuleContext& context) {
 
 } // namespace
 
-const Rule& rule() {
-    static constexpr Rule definition{
-        .name = "toolkit-import-mismatch",
-        .code = "CG502",
-        .severity = Severity::error,
-        .fix = FixSafety::unsafe,
-        .summary = "The CUDA .props and .targets imports name different versions",
-        .explanation = R"(
+extern constinit const Rule rule{
+    .name = "toolkit-import-mismatch",
+    .code = "CG502",
+    .severity = Severity::error,
+    .fix = FixSafety::unsafe,
+    .summary = "The CUDA .props and .targets imports name different versions",
+    .explanation = R"(
 A .vcxproj names its toolkit twice: `CUDA X.Y.props` near the top, and `CUDA X.Y.targets` at the very end, where an
 upgrade by hand easily misses it. The project then fails to load with MSB4019 unless both toolkits are installed.
 If they are, one version's build rules drive the other's nvcc, which fails with MSB3721 or MSB4064.
 
 The rule is silent where either version is unknown. The fix gives the .targets the version of the .props.
 )",
-        .bad = R"xml(
+    .bad = R"xml(
 --- App.vcxproj cuda=none
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 12.4.props" />
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 11.8.targets" />
 )xml",
-        .good = R"xml(
+    .good = R"xml(
 --- App.vcxproj cuda=none
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 12.4.props" />
 <Import Project="$(VCTargetsPath)\BuildCustomizations\CUDA 12.4.targets" />
 )xml",
-        .check = check,
-    };
-    return definition;
-}
+    .check = check,
+};
 
 } // namespace cudagen::rules::toolkit_import_mismatch
