@@ -47,7 +47,9 @@ std::string_view language_of(const Example::File& file) {
     const auto extension = paths::extension(file.name);
     if (is_one_of(extension, {".txt", ".cmake"})) return "cmake";
     if (extension == ".sh") return "sh";
-    if (is_one_of(extension, {".sln", ".toml", ".json"})) return "text";
+    if (extension == ".py") return "python";
+    if (is_one_of(extension, {"", ".mk"})) return "make";
+    if (is_one_of(extension, {".sln", ".toml", ".json", ".cmd"})) return "text";
     return extension.starts_with(".c") || extension.starts_with(".h") ? "cpp" : "xml";
 }
 
