@@ -12,7 +12,6 @@ namespace cudagen {
 struct LintOptions {
     /// The GPUs that the program has to run on.
     std::vector<WantedGpu> gpus;
-    /// The rules to run; default_rules() unless the user chose.
     std::vector<const Rule*> rules;
     int jobs = 0;
 };

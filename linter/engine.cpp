@@ -91,8 +91,6 @@ void gather(std::span<Job> jobs, LintResult& result, std::deque<Finding>& findin
 
 } // namespace
 
-std::vector<const Rule*> default_rules() { return filtered(all_rules(), &Rule::on_by_default); }
-
 void merge_finding(Finding& kept, Finding& other) {
     if (other.severity > kept.severity) {
         kept.severity = other.severity;

@@ -33,8 +33,6 @@ struct LintResult {
     [[nodiscard]] bool is_complete() const { return unchecked.empty() && sources.checked == sources.found; }
 };
 
-std::vector<const Rule*> default_rules();
-
 /// Takes the same fault, as another configuration or project shows it, into `kept`.
 void merge_finding(Finding& kept, Finding& other);
 /// Adds those that are not there yet, and keeps the order.

@@ -48,8 +48,6 @@ Json to_json(const InstalledToolkit& toolkit) {
 
 Json to_json(const std::optional<Version>& version) { return version ? Json(version->str()) : Json(); }
 
-Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
-
 std::string advice_on_toolkit_for(Architecture gpu) {
     const auto range = toolkits_supporting(gpu);
     if (!range) return "install the newest CUDA toolkit";

@@ -16,8 +16,6 @@ Json to_json(const Gpu& gpu);
 Json to_json(const InstalledToolkit& toolkit);
 /// Null for no version.
 Json to_json(const std::optional<Version>& version);
-/// Null for an empty text.
-Json text_or_null(std::string_view text);
 
 /// Names the toolkits that build machine code for the GPU. Advice starts in lower case and has no full stop.
 std::string advice_on_toolkit_for(Architecture gpu);

@@ -1,6 +1,5 @@
 #include "source/unit_reader.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace cudagen::source {

@@ -4,7 +4,6 @@
 #include "support/files/paths.h"
 #include "support/text/strings.h"
 
-#include <algorithm>
 #include <array>
 
 namespace cudagen {
@@ -69,6 +68,10 @@ std::string library_name(std::string_view link_input) {
     if (!unix_file) return std::string(name);
     name = name.substr(0, name.ends_with(".a") ? name.size() - 2 : name.rfind(".so"));
     return std::string(name.starts_with("lib") ? name.substr(3) : name);
+}
+
+std::string imported_cuda_target(std::string_view name) {
+    return "CUDA::" + std::string(name == "cuda" ? "cuda_driver" : name);
 }
 
 const CudaLibrary* find_cuda_library(std::string_view name) {

@@ -26,6 +26,8 @@ std::span<const CudaLibrary> cuda_libraries();
 
 /// The bare name of a link input: "cublas" for `C:\x\cublas.lib`, `-lcublas`, `libcublas.so.12` or `CUDA::cublas`.
 std::string library_name(std::string_view link_input);
+/// The other way: CMake's target for a bare name, such as "CUDA::cublas".
+std::string imported_cuda_target(std::string_view name);
 /// Takes a bare name, also with `_static`, and ignores case. Null for what is not a toolkit library.
 const CudaLibrary* find_cuda_library(std::string_view name);
 /// cudart, cudart_static, cudart_hybrid, or the cudartemu of early toolkits.

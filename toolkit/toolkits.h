@@ -47,6 +47,9 @@ const Toolkit* find_toolkit(Version version);
 /// The facts of that version, or else of the last release before it.
 const Toolkit& nearest_toolkit(Version version);
 
+/// As CUDART_VERSION gives it: 12040 for 12.4.
+inline int cudart_version(Version toolkit) { return (toolkit.major * 1000) + (toolkit.minor * 10); }
+
 struct VersionRange {
     Version first;
     Version last;

@@ -3,7 +3,6 @@
 #include "support/collections.h"
 #include "support/text/strings.h"
 
-#include <algorithm>
 #include <array>
 
 namespace cudagen {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "linter/reports/text_report.h"
-#include "support/text/json.h"
 
 /// What the reports of `smoke`, `doctor` and `explain --log` share.
 namespace cudagen {
@@ -11,12 +10,5 @@ std::string report_rows(std::string_view heading, const std::vector<std::string>
 
 /// "label text", made printable, with the label in a colour of painted().
 std::string headline(std::string_view label, std::string_view colour, std::string_view text, const TextStyle& style);
-
-template <class Items, class Convert> Json json_array(const Items& items, Convert convert) {
-    Json array = Json::array();
-    for (const auto& item : items)
-        array.push(convert(item));
-    return array;
-}
 
 } // namespace cudagen

@@ -2,7 +2,6 @@
 #include "binary/host/elf_file.h"
 #include "binary/host/host_code.h"
 #include "support/files/paths.h"
-#include "support/text/strings.h"
 
 #include <algorithm>
 #include <map>

@@ -7,6 +7,7 @@
 #include "support/files/file_cache.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
+#include "toolkit/libraries.h"
 
 #include <algorithm>
 
@@ -34,10 +35,6 @@ std::vector<Span> command_spans(const SourceFile& file) {
     return transformed(parse_script(file).commands, &Command::span);
 }
 
-std::string toolkit_target_name(std::string_view library) {
-    return "CUDA::" + std::string(library == "cuda" ? "cuda_driver" : library);
-}
-
 Wording wording_for(bool find_cuda) {
     return {
         .set_architectures = "set CMAKE_CUDA_ARCHITECTURES before project()",
@@ -57,7 +54,7 @@ Wording wording_for(bool find_cuda) {
         .make_position_independent =
             find_cuda ? "add -Xcompiler=-fPIC to CUDA_NVCC_FLAGS; FindCUDA ignores POSITION_INDEPENDENT_CODE"
                       : "set POSITION_INDEPENDENT_CODE to ON for {0}",
-        .library = toolkit_target_name,
+        .library = imported_cuda_target,
         .link_library = "link {0} from find_package(CUDAToolkit)",
         .link_runtime = "link {0}",
         .missing_source = "CMake will stop with \"Cannot find source file\"",

@@ -85,7 +85,7 @@ bool names_architectures(const List& flags) {
     const auto names_one = [](const NvccOption& option) {
         return is_one_of(option.name, {"generate-code", "gpu-architecture"});
     };
-    return flags.is_open() || std::ranges::any_of(parse_nvcc_options(words_in(flags)), names_one);
+    return flags.is_open() || std::ranges::any_of(parse_nvcc_options(flags.texts()), names_one);
 }
 
 /// The flags that PyTorch adds to an extension's own `flags`, from TORCH_CUDA_ARCH_LIST or the visible GPUs.

@@ -2,6 +2,7 @@
 #include "generator/names.h"
 #include "support/collections.h"
 #include "support/files/paths.h"
+#include "toolkit/libraries.h"
 
 #include <fmt/core.h>
 

@@ -23,10 +23,6 @@ std::string quote_cmake(std::string_view escaped) {
 
 std::string cmake_literal(std::string_view text) { return quote_cmake(escape_cmake(text)); }
 
-std::string imported_cuda_target(std::string_view library) {
-    return fmt::format("CUDA::{}", library == "cuda" ? "cuda_driver" : library);
-}
-
 void CMakeScript::line(std::string_view text, int depth) {
     text_.append(2 * static_cast<std::size_t>(depth), ' ').append(text).append("\n");
 }

@@ -14,8 +14,6 @@ std::string escape_cmake(std::string_view text);
 std::string quote_cmake(std::string_view escaped);
 /// One argument that stands for exactly this text.
 std::string cmake_literal(std::string_view text);
-/// The imported target of FindCUDAToolkit for a bare library name.
-std::string imported_cuda_target(std::string_view library);
 
 /// Lays out CMake code as a person would.
 class CMakeScript {

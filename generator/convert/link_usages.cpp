@@ -156,8 +156,7 @@ private:
 
     /// Link commands mostly repeat the compiler's options, which have no effect there.
     void gnu_link_options() {
-        const auto words =
-            transformed(target_.link_arguments.entries, [](const Entry& one) { return std::string_view(one.text); });
+        const std::vector<std::string_view> words = target_.link_arguments.texts();
         for (const NvccOption& option : parse_nvcc_options(words)) {
             if (option.name == "linker-options") gnu_link_option("-Wl," + std::string(option.value));
             else if (option.name != "compiler-options") gnu_link_option(words[option.first]);

@@ -18,8 +18,6 @@ Json& set_place(Json& object, const Span& where, std::string_view folder) {
     return object.set("end_line", end.line).set("end_column", end.column);
 }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json fix_json(const Finding& finding) {
     if (finding.safety == FixSafety::none) return {};
     return Json::object().set("safety", finding.safety == FixSafety::safe ? "safe" : "unsafe");

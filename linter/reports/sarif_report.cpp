@@ -96,9 +96,7 @@ Json sarif_invocation(const LintResult& result, std::string_view folder) {
 } // namespace
 
 Json sarif_report(const LintResult& result, std::string_view folder) {
-    Json rules = Json::array();
-    for (const Rule* rule : all_rules())
-        rules.push(sarif_rule(*rule));
+    Json rules = json_array(all_rules(), [](const Rule* rule) { return sarif_rule(*rule); });
     const Version version = program_version();
     Json driver = Json::object();
     driver.set("name", "cudagen").set("version", fmt::format("{}.{}.{}", version.major, version.minor, version.patch));

@@ -130,7 +130,7 @@ bool is_input_file(std::string_view word) {
 }
 
 void read_compiler_words(const List& words, ToolCommand& command) {
-    const std::vector<std::string_view> texts = words_in(words);
+    const std::vector<std::string_view> texts = words.texts();
     const auto options =
         command.tool == Tool::nvcc ? parse_nvcc_options(texts) : parse_host_options(texts, command.tool == Tool::msvc);
     command.step = step_for(options);
@@ -196,10 +196,6 @@ ToolCommand parse_tool_command(const ShellCommand& command, FileCache& files) {
     if (parsed.inputs.empty() && !parsed.arguments.is_open()) parsed.step = Step::none;
     if (parsed.tool == Tool::other && !looks_like_compiler) parsed.step = Step::none;
     return parsed;
-}
-
-std::vector<std::string_view> words_in(const List& arguments) {
-    return transformed(arguments.entries, [](const Entry& word) { return std::string_view(word.text); });
 }
 
 } // namespace cudagen

@@ -48,7 +48,4 @@ struct ToolCommand {
 /// Reads the files that `@FILE` and `--options-file` name, where they exist.
 ToolCommand parse_tool_command(const ShellCommand& command, FileCache& files);
 
-/// Views of the entries' texts, as parse_nvcc_options() takes them.
-std::vector<std::string_view> words_in(const List& arguments);
-
 } // namespace cudagen

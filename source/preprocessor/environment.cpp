@@ -3,6 +3,7 @@
 #include "model/text.h"
 #include "source/tokens/lexer.h"
 #include "support/text/strings.h"
+#include "toolkit/toolkits.h"
 
 #include <fmt/core.h>
 
@@ -22,9 +23,7 @@ constexpr std::string_view on_linux = "__linux__=1 __linux=1 __unix__=1 __unix=1
                                       "!WIN32 !WIN64 !__WIN32__ !_WINDOWS ";
 constexpr std::string_view with_host_compiler = "!__CUDACC__ !__NVCC__ !__CUDA_ARCH__ !__CUDA__ !__CUDACC_VER_MAJOR__ ";
 
-std::string runtime_macros(Version toolkit) {
-    return fmt::format("CUDART_VERSION={} ", (toolkit.major * 1000) + (toolkit.minor * 10));
-}
+std::string runtime_macros(Version toolkit) { return fmt::format("CUDART_VERSION={} ", cudart_version(toolkit)); }
 
 std::string predefined_macros(bool nvcc, const Configuration& configuration, bool system_known) {
     std::string names(never_defined);

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -65,5 +66,15 @@ private:
     std::vector<std::string> keys_;
     std::vector<Json> items_;
 };
+
+/// Null for an empty text.
+inline Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
+
+template <class Items, class Convert> Json json_array(const Items& items, Convert convert) {
+    Json array = Json::array();
+    for (const auto& item : items)
+        array.push(std::invoke(convert, item));
+    return array;
+}
 
 } // namespace cudagen

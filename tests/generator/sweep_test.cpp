@@ -2,6 +2,7 @@
 
 #include "generator/generate_project.h"
 #include "generator/names.h"
+#include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -99,7 +100,7 @@ void expect_clean_and_alike(const NewProject& project) {
         files.put("/new/" + file.path, file.bytes);
     FileCache cache(files);
     const Workspace workspace = read_workspace({"/new"}, {.toolkit = settings.toolkit, .jobs = 1}, cache);
-    LintResult result = lint(workspace, {{}, default_rules()});
+    LintResult result = lint(workspace, {{}, filtered(all_rules(), &Rule::on_by_default)});
     if (contains(files.read("/new/cudagen.toml"), R"(ignore = ["arch-deprecated"])"))
         std::erase_if(result.findings, [](const Finding& finding) { return finding.rule->name == "arch-deprecated"; });
     EXPECT_EQ(testing::describe(result.findings), "");

@@ -4,7 +4,6 @@
 #include "model/source_kind.h"
 #include "model/text.h"
 #include "support/files/paths.h"
-#include "support/text/strings.h"
 #include "workflows/compile/command.h"
 #include "workflows/compile/verdict.h"
 

@@ -101,7 +101,7 @@ Json studio_json(const VisualStudio& studio) {
         .set("version", studio.version.str())
         .set("folder", studio.folder)
         .set("compilers", json_array(studio.compilers, compiler_json))
-        .set("cuda_integrations", versions_json(studio.cuda_integrations));
+        .set("cuda_integrations", json_array(studio.cuda_integrations, &Version::str));
 }
 
 Json problem_json(const Problem& problem) {

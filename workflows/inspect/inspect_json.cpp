@@ -32,7 +32,7 @@ Json binary_json(const Binary& binary, const BinaryOptions& options, std::string
     };
     return Json::object()
         .set("path", paths::relative(binary.path, folder))
-        .set("architectures", json_array(binary.architectures(), [](GpuCode code) { return code.str(); }))
+        .set("architectures", json_array(binary.architectures(), &GpuCode::str))
         .set("cubins", binary.count(binary::Image::Form::machine_code))
         .set("ptx", binary.count(binary::Image::Form::ptx))
         .set("kind", name_of(binary.kind))

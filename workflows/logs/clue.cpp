@@ -1,6 +1,5 @@
 #include "workflows/logs/clue.h"
 
-#include "support/text/strings.h"
 #include "toolkit/toolkit_path.h"
 #include "workflows/logs/parsing/lines.h"
 #include "workflows/logs/parsing/spelling.h"

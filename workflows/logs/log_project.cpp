@@ -16,11 +16,8 @@ namespace {
 
 std::vector<Dependency> all_targets_in(const Workspace& workspace) {
     std::vector<Dependency> targets;
-    for (const auto& project : workspace.projects)
-        for (const Configuration& configuration : project->configurations)
-            for (const Target& target : configuration.targets)
-                if (project->requested && !target.sources.empty())
-                    targets.push_back({project.get(), &configuration, &target});
+    for (const auto& [project, configuration, target] : all_targets(workspace))
+        if (project.requested && !target.sources.empty()) targets.push_back({&project, &configuration, &target});
     return targets;
 }
 

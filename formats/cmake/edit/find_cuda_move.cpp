@@ -1,4 +1,5 @@
 #include "formats/cmake/edit/cmake_editor.h"
+#include "toolkit/libraries.h"
 
 #include "formats/cmake/edit/commands.h"
 #include "formats/cmake/facts.h"
@@ -37,9 +38,8 @@ std::string target_for_variable(std::string_view name) {
     if (name == "CUDA_LIBRARIES") return "CUDA::cudart_static";
     const std::size_t end = name.rfind("_LIBRAR");
     const std::string library = end == std::string_view::npos || end < 5 ? "" : to_lower(name.substr(5, end - 5));
-    if (library == "cuda") return "CUDA::cuda_driver";
-    return is_one_of(library, {"cudart", "cublas", "cufft", "curand", "cusparse", "cusolver"}) ? "CUDA::" + library
-                                                                                               : "";
+    const bool has_target = is_one_of(library, {"cuda", "cudart", "cublas", "cufft", "curand", "cusparse", "cusolver"});
+    return has_target ? imported_cuda_target(library) : "";
 }
 
 /// Empty if FindCUDAToolkit has no variable that can stand in for it there.

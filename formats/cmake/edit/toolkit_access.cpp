@@ -90,7 +90,7 @@ std::string cmake_folder(const Intent& intent) {
 std::string cmake_library(const Intent& intent) {
     const std::string& name = intent.value;
     switch (toolkit_access(*intent.configuration)) {
-    case ToolkitAccess::package: return name == "cudadevrt" ? name : "CUDA::" + (name == "cuda" ? "cuda_driver" : name);
+    case ToolkitAccess::package: return name == "cudadevrt" ? name : imported_cuda_target(name);
     case ToolkitAccess::find_cuda:
         if (is_cuda_runtime(name)) return "${CUDA_LIBRARIES}";
         if (is_one_of(name, {"cublas", "cufft"})) return fmt::format("${{CUDA_{}_LIBRARIES}}", to_upper(name));

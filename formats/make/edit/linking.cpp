@@ -17,7 +17,7 @@ namespace {
 
 /// The options that name architectures, as the shell gets them.
 std::string architecture_options(const RecipeStep& step) {
-    const std::vector<std::string_view> words = words_in(step.tool.arguments);
+    const std::vector<std::string_view> words = step.tool.arguments.texts();
     std::vector<std::string> found;
     for (const NvccOption& option : parse_nvcc_options(words)) {
         if (!is_one_of(option.name, {"gpu-architecture", "gpu-code", "generate-code"})) continue;

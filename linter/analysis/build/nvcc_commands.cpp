@@ -1,7 +1,5 @@
 #include "linter/analysis/build/nvcc_commands.h"
 
-#include "support/collections.h"
-
 #include <unordered_set>
 
 namespace cudagen {
@@ -23,11 +21,6 @@ std::vector<TargetSource> nvcc_commands(const RuleContext& context) {
             commands.push_back({target, target.sources.front(), *options});
     }
     return commands;
-}
-
-std::vector<NvccOption> nvcc_options_in(const List& arguments) {
-    return parse_nvcc_options(
-        transformed(arguments.entries, [](const Entry& entry) { return std::string_view(entry.text); }));
 }
 
 } // namespace cudagen

@@ -29,11 +29,9 @@ void Program::add_link(const Target& target) {
 
 void Program::add_users_of(const Target& library, const Workspace& workspace) {
     std::unordered_map<const Target*, std::vector<const Target*>> direct_users;
-    for (const auto& project : workspace.projects)
-        for (const Configuration& configuration : project->configurations)
-            for (const Target& target : configuration.targets)
-                for (const Dependency& dependency : target.dependencies)
-                    direct_users[dependency.target].push_back(&target);
+    for (const auto& [project, configuration, target] : all_targets(workspace))
+        for (const Dependency& dependency : target.dependencies)
+            direct_users[dependency.target].push_back(&target);
     std::vector<const Target*> users{&library};
     std::unordered_set<const Target*> seen{&library};
     for (std::size_t next = 0; next < users.size(); ++next) {

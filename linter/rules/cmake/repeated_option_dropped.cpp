@@ -1,5 +1,4 @@
 #include "formats/cmake/facts.h"
-#include "linter/analysis/build/nvcc_commands.h"
 #include "linter/context.h"
 #include "support/collections.h"
 #include "toolkit/nvcc_options.h"
@@ -11,7 +10,7 @@ namespace {
 
 /// How nvcc reads the argument, where it starts an option of its own; nothing where it is another's value.
 std::optional<NvccOption> read_alone(const Entry& argument, const List& arguments) {
-    for (const NvccOption& option : nvcc_options_in(arguments)) {
+    for (const NvccOption& option : parse_nvcc_options(arguments.texts())) {
         const Entry& first = arguments.entries[option.first];
         const bool follows_unknown = option.first > 0 && !arguments.entries[option.first - 1].certain;
         if (first.text == argument.text && first.origin == argument.origin && !follows_unknown) return option;

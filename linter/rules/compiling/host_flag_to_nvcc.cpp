@@ -69,7 +69,7 @@ bool is_pedantic(const CompileOptions& options) {
 
 void check_arguments(RuleContext& context, const TargetSource& cuda) {
     const std::vector<Entry>& entries = cuda.options.arguments.entries;
-    const auto options = nvcc_options_in(cuda.options.arguments);
+    const auto options = parse_nvcc_options(cuda.options.arguments.texts());
     const bool forwards_slashes = has_item(options, "forward-slash-prefix-opts", &NvccOption::name);
     const bool forwards = cuda.options.forwards_unknown_arguments || cuda.options.arguments.is_open();
     for (const NvccOption& option : options) {

@@ -1,4 +1,3 @@
-#include "linter/analysis/build/nvcc_commands.h"
 #include "linter/context.h"
 #include "source/unit.h"
 #include "support/collections.h"
@@ -38,7 +37,7 @@ Span first_specific_instruction(const source::Unit& unit) {
 
 void check_source(RuleContext& context, const TargetSource& cuda) {
     const std::vector<Entry>& entries = cuda.options.arguments.entries;
-    const std::vector<NvccOption> options = nvcc_options_in(cuda.options.arguments);
+    const std::vector<NvccOption> options = parse_nvcc_options(cuda.options.arguments.texts());
     const auto arch = std::find_if(options.rbegin(), options.rend(),
                                    [](const NvccOption& option) { return option.name == "gpu-architecture"; });
     if (arch == options.rend() || !arch->value.starts_with("sm_") || is_digit(arch->value.back()) ||

@@ -1,5 +1,6 @@
 #include "linter/analysis/source/api_uses.h"
 #include "support/collections.h"
+#include "toolkit/toolkits.h"
 
 #include <fmt/core.h>
 
@@ -31,8 +32,7 @@ void check_use(RuleContext& context, const TargetSource& compiled, const ApiUse&
                 fmt::format("{} does not have {}, which CUDA {} has", context.toolkit_name(), what, needed->str()))
         .causes(use.is_header() ? "the compiler will not find the header" : "the file will not compile")
         .advise(fmt::format("build with CUDA {} or later, or put the code under '#if {} >= {}'", needed->str(),
-                            use.facts->library == "cuda" ? "CUDA_VERSION" : "CUDART_VERSION",
-                            (needed->major * 1000) + (needed->minor * 10)))
+                            use.facts->library == "cuda" ? "CUDA_VERSION" : "CUDART_VERSION", cudart_version(*needed)))
         .relate(context.configuration.toolkit.basis == ToolkitUse::Basis::project
                     ? context.configuration.toolkit.named.origin.span
                     : Span{},

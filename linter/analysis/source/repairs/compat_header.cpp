@@ -65,11 +65,9 @@ Users users_in(const CompatHeader& compat, const Workspace& workspace) {
     Users users;
     std::set<std::string> defined;
     std::set<const SourceFile*> seen;
-    for (const auto& project : workspace.projects)
-        for (const Configuration& configuration : project->configurations)
-            for (const Target& target : configuration.targets)
-                for (const Source& source : target.sources)
-                    if (source.code) add_unit(compat, *source.code, users, defined, seen);
+    for (const auto& [project, configuration, target] : all_targets(workspace))
+        for (const Source& source : target.sources)
+            if (source.code) add_unit(compat, *source.code, users, defined, seen);
     std::erase_if(users.used, [&](const std::string& name) { return defined.contains(name); });
     return users;
 }

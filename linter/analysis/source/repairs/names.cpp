@@ -6,6 +6,7 @@
 #include "support/text/strings.h"
 #include "toolkit/api_index.h"
 #include "toolkit/removed_api.h"
+#include "toolkit/toolkits.h"
 
 #include <fmt/core.h>
 
@@ -168,7 +169,7 @@ struct Written {
     }
     /// An `#if` condition that holds from that release on, or else before it.
     [[nodiscard]] std::string version_test(std::string_view comparison, Version release) const {
-        return fmt::format("{} {} {}", version_macro(), comparison, (release.major * 1000) + (release.minor * 10));
+        return fmt::format("{} {} {}", version_macro(), comparison, cudart_version(release));
     }
     [[nodiscard]] std::string_view version_macro() const {
         return facts.library == "cuda" ? "CUDA_VERSION" : "CUDART_VERSION";
