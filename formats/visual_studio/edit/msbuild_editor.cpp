@@ -109,7 +109,8 @@ std::string msbuild_folder(const Intent& intent) {
                              files.statement_at(intent.at, *intent.project).variable.empty();
     const bool has_integration = is_metadata && intent.configuration->toolkit.named.value;
     if (in_toolkit && has_integration && in_toolkit->rest == "include") return "$(CudaToolkitIncludeDir)";
-    if (in_toolkit && has_integration && in_toolkit->rest.starts_with("lib")) return "$(CudaToolkitLibDir)";
+    if (in_toolkit && has_integration && is_one_of(in_toolkit->rest, {"lib", "lib64", "lib/x64", "lib/win32"}))
+        return "$(CudaToolkitLibDir)";
     return windows_path(intent.value, intent.target->folder);
 }
 
