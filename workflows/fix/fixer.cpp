@@ -93,6 +93,7 @@ private:
             stage_ = start;
             outcome_.repaired = earlier.repaired;
             outcome_.cured = earlier.cured;
+            outcome_.repaired_lines = earlier.repaired_lines;
         }
     }
 
@@ -112,6 +113,7 @@ private:
         const auto first = first_harm_.find(identity);
         const bool was_narrowed =
             first != first_harm_.end() && caution_.reach_for(finding) == edit::Reach::point_of_use;
+        outcome_.refused_lines.insert(identity_with_line(finding));
         outcome_.refused.emplace(identity, was_narrowed ? first->second : reason);
     }
 
@@ -203,7 +205,7 @@ private:
         std::set<std::string> gone;
         for (const PlannedFix& fix : round.fixes()) {
             ++outcome_.repaired[fix.finding->rule->name];
-            outcome_.cured.insert(identity_with_line(*fix.finding));
+            outcome_.repaired_lines.insert(identity_with_line(*fix.finding));
             const std::string& identity = *outcome_.cured.insert(identity_of(*fix.finding)).first;
             if (!next.tally.has(identity) && gone.insert(identity).second) ++cures_[identity];
         }

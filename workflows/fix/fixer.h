@@ -18,11 +18,13 @@ struct FixOptions {
 struct FixOutcome {
     /// How many findings of each rule were repaired, by its name.
     std::map<std::string_view, std::size_t> repaired;
-    /// The findings that were repaired or went away with another, each as identity_of() gives it. The repaired
-    /// ones are also there as identity_with_line() gives them.
+    /// The findings that were repaired or went away with another, each as identity_of() gives it.
     std::set<std::string> cured;
     /// Why a finding's fix was not made, by its identity.
     std::map<std::string, std::string> refused;
+    /// By identity_with_line(), since one of the findings with an identity may be repaired and another not.
+    std::set<std::string> repaired_lines;
+    std::set<std::string> refused_lines;
 
     [[nodiscard]] std::size_t repaired_count() const;
     /// Takes the promise of a fix from those of the findings that did not get theirs, and says why.

@@ -89,7 +89,9 @@ void keep_proved_fixes(const LintJob& job, Session& session, LintRun& run) {
             if (finding.safety != FixSafety::none && finding.safety <= safety) tried.push_back(&finding);
         const FixOutcome outcome = outcome_for(tried, safety == FixSafety::unsafe, job, session, run.workspace);
         for (Finding* finding : tried) {
-            if (finding->safety != safety || outcome.cured.contains(identity_with_line(*finding))) continue;
+            const std::string line = identity_with_line(*finding);
+            const bool was_repaired = outcome.repaired_lines.contains(line) && !outcome.refused_lines.contains(line);
+            if (finding->safety != safety || was_repaired) continue;
             outcome.explain(*finding);
             if (!outcome.cured.contains(identity_of(*finding))) finding->safety = FixSafety::none;
         }

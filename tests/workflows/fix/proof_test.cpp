@@ -131,6 +131,33 @@ TEST(Offers, AreKeptThoughAFindingWithTheSameSubjectCannotBeRepaired) {
     EXPECT_EQ(fix_findings(job, {}, session).repaired_count(), 1);
 }
 
+TEST(Offers, AreNotKeptForARefusedFixWhoseLineReadsLikeARepairedOne) {
+    const ExampleTree tree(R"(
+args: --toolkit 12.4
+--- CMakeLists.txt
+cmake_minimum_required(VERSION 3.24)
+project(App CUDA)
+add_executable(a a.cu)
+add_executable(b b.cu)
+set(A
+  8.6)
+set(B
+  8.6)
+set_target_properties(a PROPERTIES CUDA_ARCHITECTURES ${A})
+set_target_properties(b PROPERTIES CUDA_ARCHITECTURES ${B})
+target_compile_definitions(b PRIVATE CAP=${B})
+--- a.cu
+--- b.cu
+)");
+    const LintJob job{tree.inputs, tree.read_options, {.rules = {find_rule("arch-malformed")}}};
+    Session session(tree.files, tree.inputs);
+    LintRun run = run_lint(job, session);
+    keep_proved_fixes(job, session, run);
+    ASSERT_EQ(run.result.findings.size(), 2);
+    EXPECT_EQ(run.result.findings[1].safety, FixSafety::none);
+    EXPECT_EQ(fix_findings(job, {}, session).repaired_count(), 1);
+}
+
 TEST(Offers, AreExactlyWhatTheFixerDoes) {
     const Rule rule{.name = "words", .code = "CG699", .fix = FixSafety::safe, .check = report_words};
     const ExampleTree tree(replace_all(two_programs, "# more", "#good\n#stubborn\n#harmful"));
