@@ -41,10 +41,17 @@ void add_architecture_intents(const Architectures& present, Intent scope, const 
     }
 }
 
-/// A program for the driver API has only C++ files, which nvcc often gets with the flags of the kernels.
-bool gets_architectures(const Source& source, const Target& target) {
-    return source.compiler == Compiler::nvcc || (source.compiler == Compiler::host && !target.compiles_cuda() &&
-                                                 source.options->architectures.origin.is_written());
+/// A program for the driver API has only C++ files, which nvcc often gets with the very flags of the kernels.
+bool gets_architectures(const Source& source, const Target& target, const Configuration& configuration) {
+    if (source.compiler != Compiler::host) return source.compiler == Compiler::nvcc;
+    const Origin& flags = source.options->architectures.origin;
+    const auto is_kernel_with_them = [&](const Source& other) {
+        return other.compiler == Compiler::nvcc && other.options->architectures.origin == flags;
+    };
+    const auto has_such_kernel = [&](const Target& other) {
+        return std::ranges::any_of(other.sources, is_kernel_with_them);
+    };
+    return flags.is_written() && !target.compiles_cuda() && std::ranges::any_of(configuration.targets, has_such_kernel);
 }
 
 } // namespace
@@ -158,7 +165,7 @@ void set_architectures(Step& step) {
             for (const Target& target : configuration.targets) {
                 std::set<const CompileOptions*> seen;
                 for (const Source& source : target.sources)
-                    if (gets_architectures(source, target) && seen.insert(source.options.get()).second)
+                    if (gets_architectures(source, target, configuration) && seen.insert(source.options.get()).second)
                         add_architecture_intents(
                             source.options->architectures,
                             {.target = &target, .source = &source, .project = project, .configuration = &configuration},

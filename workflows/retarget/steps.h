@@ -39,6 +39,7 @@ private:
     bool can_plan(const std::vector<Intent>& intents);
 
     ReadOptions options_;
+    /// It looks at the workspace only when it plans.
     edit::Planner planner_{workspace, files, session.permission()};
     std::vector<edit::TextEdit> edits_;
 };
