@@ -62,16 +62,4 @@ struct GeneratedFile {
     std::string bytes;
 };
 
-/// A Makefile for GNU Make on Linux. Throws an Error for a name that make cannot hold.
-std::string write_makefile(const Description& description);
-
-// The bytes of each file as Visual Studio itself would save it.
-
-std::string write_vcxproj(const Description& description, const TargetDescription& target);
-std::string write_filters(const TargetDescription& target);
-/// The property sheet that all projects import.
-std::string write_sheet(const Description& description);
-/// A .slnx from Visual Studio 2026 on.
-std::string write_solution(const Description& description);
-
 } // namespace cudagen::generator

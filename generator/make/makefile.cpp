@@ -1,3 +1,4 @@
+#include "generator/make/makefile.h"
 #include "generator/description.h"
 #include "generator/names.h"
 #include "support/collections.h"

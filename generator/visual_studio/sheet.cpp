@@ -1,4 +1,5 @@
 #include "generator/description.h"
+#include "generator/visual_studio/files.h"
 #include "generator/visual_studio/layout.h"
 #include "generator/visual_studio/xml_writer.h"
 #include "support/collections.h"

@@ -1,6 +1,7 @@
 #include "generator/visual_studio/solution.h"
 
 #include "generator/description.h"
+#include "generator/visual_studio/files.h"
 #include "generator/visual_studio/layout.h"
 #include "generator/visual_studio/xml_writer.h"
 #include "model/edit/text_edit.h"

@@ -1,5 +1,6 @@
 #include "generator/description.h"
 #include "generator/names.h"
+#include "generator/visual_studio/files.h"
 #include "generator/visual_studio/layout.h"
 #include "generator/visual_studio/xml_writer.h"
 #include "model/xml/escaping.h"

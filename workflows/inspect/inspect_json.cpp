@@ -2,7 +2,6 @@
 #include "machine/descriptions.h"
 #include "support/files/paths.h"
 #include "workflows/inspect/inspection.h"
-#include "workflows/report_rows.h"
 
 #include <algorithm>
 

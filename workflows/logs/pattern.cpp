@@ -83,10 +83,16 @@ std::string text_to_match(const Diagnostic& diagnostic) {
 } // namespace
 
 std::string_view name_of_topic(Diagnostic::Topic topic) {
-    static constexpr auto names =
-        std::to_array<std::string_view>({"other", "missing_file", "unknown_name", "unknown_member", "missing_symbol",
-                                         "duplicate_symbol", "missing_library"});
-    return names.at(static_cast<std::size_t>(topic));
+    switch (topic) {
+    case Diagnostic::Topic::missing_file: return "missing_file";
+    case Diagnostic::Topic::unknown_name: return "unknown_name";
+    case Diagnostic::Topic::unknown_member: return "unknown_member";
+    case Diagnostic::Topic::missing_symbol: return "missing_symbol";
+    case Diagnostic::Topic::duplicate_symbol: return "duplicate_symbol";
+    case Diagnostic::Topic::missing_library: return "missing_library";
+    case Diagnostic::Topic::other: break;
+    }
+    return "other";
 }
 
 PatternSubject::PatternSubject(const Diagnostic& diagnostic, const ParsedLog& log)

@@ -1,7 +1,6 @@
 #include "model/text.h"
 #include "support/files/paths.h"
 #include "support/text/source_file.h"
-#include "workflows/report_rows.h"
 #include "workflows/show/build_summary.h"
 #include "workflows/show/show.h"
 

@@ -43,9 +43,10 @@ void change_sources(Interpreter& interpreter, const Keywords& keywords, std::str
     for (Directory* scope : source_scopes(interpreter, keywords)) {
         for (const Text& files : keywords.leading()) {
             for (const Item& file : items_of(files)) {
-                const std::string path = file.text.known() ? interpreter.resolve(file.text.str()) : "";
                 // A file that may be named here is listed under the same condition, as a rule.
-                if (file.text.known()) change(scope->source_properties, Directory::source_key(path, property));
+                if (file.text.known())
+                    change(scope->source_properties,
+                           Directory::source_key(interpreter.resolve(file.text.str()), property));
                 // Where the file is not known, neither is how any file of the folder is compiled.
                 else scope->source_properties.set(Directory::source_key("", property), file.text);
             }

@@ -24,7 +24,7 @@ struct Function {
 
 /// Those that work on texts and file names.
 std::span<const Function> text_functions();
-/// Null if there is none of that name.
+/// Searches these and those of control_functions.cpp. Null if there is none of that name.
 const Function* find_function(std::string_view name);
 
 } // namespace cudagen::make

@@ -1,8 +1,8 @@
 #include "formats/make/language/rule_line.h"
 
+#include "formats/make/language/assignment.h"
 #include "formats/make/language/environment.h"
 #include "formats/make/language/expansion.h"
-#include "formats/make/language/reading.h"
 #include "formats/make/syntax/scanning.h"
 #include "support/collections.h"
 #include "support/error.h"

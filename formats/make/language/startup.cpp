@@ -1,5 +1,6 @@
 #include "formats/make/language/startup.h"
 
+#include "formats/make/language/assignment.h"
 #include "formats/make/language/environment.h"
 #include "formats/make/language/expansion.h"
 #include "formats/make/language/reading.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/error.h"
+#include "support/limits.h"
 #include "support/text/source_file.h"
 
 #include <string>
@@ -99,7 +101,11 @@ public:
     Level& operator=(const Level&) = delete;
     ~Level() { --depth_; }
 
-    static void check(int depth, const Span& where, std::string_view lead);
+    static void check(int depth, const Span& where, std::string_view lead) {
+        if (depth > limits::nesting_depth)
+            throw InputError(where,
+                             std::string(lead) + " the limit of " + std::to_string(limits::nesting_depth) + " levels");
+    }
 
 private:
     int& depth_;

@@ -253,11 +253,6 @@ void note_statements(Node& node, const Span& around) {
 
 } // namespace
 
-void Level::check(int depth, const Span& where, std::string_view lead) {
-    if (depth > limits::nesting_depth)
-        throw InputError(where, fmt::format("{} the limit of {} levels", lead, limits::nesting_depth));
-}
-
 Node parse_script(const SourceFile& file) {
     refuse_merge_conflict(file);
     Node script = StatementParser(tokenize(file.span_of(file.text()), false)).script();

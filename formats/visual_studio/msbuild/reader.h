@@ -51,8 +51,3 @@ void limit_configurations(std::size_t count, const Span& where);
 ReadProject read_project(const ProjectRequest& request, Session& session);
 
 } // namespace cudagen::msbuild
-
-namespace cudagen::vcproj {
-/// The same for a project of Visual Studio 2005 or 2008, with its property sheets and CUDA build rules.
-msbuild::ReadProject read_project(const msbuild::ProjectRequest& request, msbuild::Session& session);
-} // namespace cudagen::vcproj

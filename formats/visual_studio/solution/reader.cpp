@@ -1,3 +1,4 @@
+#include "formats/visual_studio/vcproj/reader.h"
 #include "formats/visual_studio/msbuild/reader.h"
 #include "formats/visual_studio/solution/catalog.h"
 #include "support/collections.h"

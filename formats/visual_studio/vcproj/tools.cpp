@@ -88,10 +88,11 @@ constexpr auto translations = std::to_array<Translation>({
 
 /// Whether a CUDA setting keeps its name and value.
 bool is_unchanged_cuda_setting(std::string_view name) {
-    const bool waits_for_finish = is_one_of(name, {"Arch", "Arch1", "Arch2", "Arch3", "ExtraNvccOptions"});
-    return waits_for_finish || is_one_of(name, {"CompileOut", "GPUDebugInfo", "HostDebugInfo", "FastMath", "Emulation",
-                                                "Keep", "PtxAsOptionV", "MaxRegCount", "GenerateLineInfo", "TypeInfo",
-                                                "GenerateRelocatableDeviceCode"});
+    // Arch and ExtraNvccOptions wait for finish_cuda_settings().
+    return is_one_of(name, {"Arch", "Arch1", "Arch2", "Arch3", "ExtraNvccOptions"}) ||
+           is_one_of(name,
+                     {"CompileOut", "GPUDebugInfo", "HostDebugInfo", "FastMath", "Emulation", "Keep", "PtxAsOptionV",
+                      "MaxRegCount", "GenerateLineInfo", "TypeInfo", "GenerateRelocatableDeviceCode"});
 }
 
 Text chosen(const Text& number, std::string_view choices) {

@@ -27,7 +27,7 @@ bool equals_any(std::string_view text, std::string_view alternatives);
 
 /// What follows the first `lead`; empty if it is absent.
 std::string_view text_after(std::string_view text, std::string_view lead);
-/// The "12.4" that follows one of the leads, which "|" separates.
+/// In a folded text, the "12.4" that follows one of the leads, which "|" separates.
 std::optional<Version> version_after(std::string_view text, std::string_view leads);
 /// The letters, digits and underscores at the start.
 std::string_view leading_word(std::string_view text);

@@ -2,6 +2,7 @@
 
 #include "formats/visual_studio/facts.h"
 #include "formats/visual_studio/msbuild/evaluation/properties.h"
+#include "formats/visual_studio/msbuild/evaluation/session.h"
 
 namespace cudagen::msbuild {
 

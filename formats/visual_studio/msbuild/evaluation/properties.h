@@ -17,7 +17,7 @@ struct Value {
     Origin set_by;
 };
 
-/// The names are views into files, options or literals, which all outlive an evaluation.
+/// The names are views into files, options, build rules or literals, which all outlive an evaluation.
 using Table = std::unordered_map<std::string_view, Value, CaselessHash, CaselessEqual>;
 
 /// What a condition that could not be decided depends on; empty where the thing certainly happens.
