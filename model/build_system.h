@@ -30,6 +30,15 @@ enum class FileRole {
     part,
 };
 
+/// The parts of a command that builds a project, quoted for the user's shell.
+struct BuildWords {
+    std::string folder;
+    std::string file;
+    /// `Project::build_arguments`, with a space before each.
+    std::string arguments;
+    bool on_windows = false;
+};
+
 /// One kind of build files. Each folder of `formats/` defines one, and `formats/registry.cpp` lists them.
 struct BuildSystem {
     /// For messages: "CMake".
@@ -55,9 +64,10 @@ struct BuildSystem {
 
     /// Null for a format that is only read.
     const edit::Editor* editor = nullptr;
-    /// What to type or do for a fresh build. The project's folder and its file's name are quoted for the user's shell.
-    std::string (*how_to_build)(const std::string& folder, const std::string& file) =
-        [](const std::string&, const std::string&) { return std::string("compile the sources as you did before"); };
+    /// What to type or do for a fresh build.
+    std::string (*how_to_build)(const BuildWords& words) = [](const BuildWords&) {
+        return std::string("compile the sources as you did before");
+    };
 
     /// The cause of an unknown value, for the end of a sentence. If it is a variable, the `-D` that settles it follows.
     [[nodiscard]] std::string cause_with_remedy(std::string_view cause) const;

@@ -214,6 +214,8 @@ struct Project {
     /// False if it was read only because another project refers to it; it then gets no findings of its own.
     bool requested = true;
     std::vector<Configuration> configurations;
+    /// What the build tool must be given for the build that was read, such as GPU=1.
+    std::vector<std::string> build_arguments;
 };
 
 /// Which configuration of a project a solution configuration picks.

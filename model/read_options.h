@@ -14,6 +14,7 @@ struct Definition {
     std::string name;
     std::string value;
 
+    [[nodiscard]] std::string str() const { return name + '=' + value; }
     bool operator==(const Definition&) const = default;
 };
 

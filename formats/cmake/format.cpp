@@ -88,8 +88,8 @@ Conventions conventions_of(const Configuration& configuration) {
     };
 }
 
-std::string how_to_build(const std::string& folder, const std::string& /*file*/) {
-    return "cmake -S " + folder + " -B build-upgraded && cmake --build build-upgraded";
+std::string how_to_build(const BuildWords& words) {
+    return "cmake -S " + words.folder + " -B build-upgraded" + words.arguments + " && cmake --build build-upgraded";
 }
 
 } // namespace

@@ -78,6 +78,7 @@ public:
         result.project = std::make_unique<Project>(Project{.path = lists_.path(), .build_system = &format()});
         if (setups_.empty()) return;
         std::vector<Evaluation> evaluations = run_all();
+        result.project->build_arguments = build_arguments();
 
         const std::vector<bool> kept = supported(evaluations);
         for (std::size_t i = 0; i < evaluations.size(); ++i) {
@@ -116,12 +117,26 @@ private:
         return {"Debug", "Release"};
     }
 
-    Evaluation run(Setup setup) const {
+    [[nodiscard]] std::vector<Definition> with_switches(std::vector<Definition> definitions) const {
         for (const std::string& name : switched_on_)
-            setup.definitions.push_back({name, "ON"});
+            definitions.push_back({name, "ON"});
         for (const std::string& name : switched_off_)
-            setup.definitions.push_back({name, "OFF"});
-        if (back_end_) setup.definitions.push_back(*back_end_);
+            definitions.push_back({name, "OFF"});
+        if (back_end_) definitions.push_back(*back_end_);
+        return definitions;
+    }
+
+    [[nodiscard]] std::vector<std::string> build_arguments() const {
+        std::vector<std::string> arguments;
+        if (!options_.preset.empty() && has_presets(setups_.front().root, files_))
+            arguments = {"--preset", options_.preset};
+        for (const Definition& definition : with_switches(options_.definitions))
+            arguments.push_back("-D" + definition.str());
+        return arguments;
+    }
+
+    Evaluation run(Setup setup) const {
+        setup.definitions = with_switches(std::move(setup.definitions));
         return evaluate(lists_, setup, files_, scripts_);
     }
 

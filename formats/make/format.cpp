@@ -1,20 +1,14 @@
 #include "formats/make/format.h"
 
-#include "formats/make/dry_run.h"
 #include "formats/make/edit/editor.h"
-#include "formats/make/language/environment.h"
 #include "formats/make/project_reader.h"
 #include "formats/make/recognition.h"
-#include "model/commands/command_targets.h"
-#include "model/evaluation/switches.h"
+#include "formats/make/syntax/lines.h"
 #include "support/collections.h"
-#include "support/error.h"
+#include "support/files/file_cache.h"
 #include "support/files/paths.h"
 #include "support/system/parallel.h"
-#include "toolkit/toolkit_path.h"
-#include "toolkit/toolkits.h"
-
-#include <fmt/core.h>
+#include "support/text/strings.h"
 
 #include <algorithm>
 
@@ -91,9 +85,9 @@ Conventions conventions_of(const Configuration& /*configuration*/) {
         .macros_follow_architectures = true};
 }
 
-std::string how_to_build(const std::string& folder, const std::string& file) {
-    return "make -B" + (folder == "." ? "" : " -C " + folder) +
-           (role_of(file) == FileRole::project ? "" : " -f " + file);
+std::string how_to_build(const BuildWords& words) {
+    return "make -B" + (words.folder == "." ? "" : " -C " + words.folder) +
+           (role_of(words.file) == FileRole::project ? "" : " -f " + words.file) + words.arguments;
 }
 
 } // namespace

@@ -1,7 +1,6 @@
 #include "formats/make/project_reader.h"
 
 #include "formats/make/dry_run.h"
-#include "formats/make/edit/editor.h"
 #include "formats/make/format.h"
 #include "formats/make/language/environment.h"
 #include "formats/make/recognition.h"
@@ -10,7 +9,6 @@
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
-#include "support/system/parallel.h"
 #include "toolkit/toolkit_path.h"
 #include "toolkit/toolkits.h"
 
@@ -72,11 +70,14 @@ public:
         result.started.insert(on_linux.makefiles.begin(), on_linux.makefiles.end());
 
         const std::string_view folder = paths::filename(paths::parent(file_.path()));
-        if (on_linux.builds_cuda_by_default && !on_linux.object_as_goal.empty())
+        auto project = std::make_unique<Project>(Project{.path = file_.path(), .build_system = &format()});
+        project->build_arguments = transformed(definitions_, &Definition::str);
+        if (on_linux.builds_cuda_by_default && !on_linux.object_as_goal.empty()) {
+            project->build_arguments.emplace_back("all");
             result.notices.push_back(fmt::format("in {}, make alone builds only {}; type make all to build the rest",
                                                  folder, on_linux.object_as_goal));
+        }
 
-        auto project = std::make_unique<Project>(Project{.path = file_.path(), .build_system = &format()});
         const bool is_windows_only = is_written_for_windows(on_linux);
         if (!is_windows_only) add_configuration(std::move(on_linux), *project);
         if (is_windows_only || asks_for_windows)

@@ -1,23 +1,15 @@
 #include "formats/python/format.h"
 
 #include "formats/python/edit/editor.h"
-#include "formats/python/language/interpreter.h"
 #include "formats/python/project_reader.h"
-#include "formats/python/requirements.h"
-#include "formats/python/targets.h"
 #include "model/edit/statement.h"
-#include "model/evaluation/switches.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/files/file_cache.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
-#include "toolkit/toolkits.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
-#include <array>
 
 namespace cudagen::python {
 namespace {
@@ -71,8 +63,12 @@ Conventions conventions_of(const Configuration& /*configuration*/) {
             .ignores_set_architectures = true};
 }
 
-std::string how_to_build(const std::string& folder, const std::string& /*file*/) {
-    return "pip install --no-build-isolation " + (folder == "." ? folder : "./" + folder);
+std::string how_to_build(const BuildWords& words) {
+    std::string install = "pip install --no-build-isolation " + (words.folder == "." ? "." : "./" + words.folder);
+    if (words.arguments.empty()) return install;
+    // cmd and PowerShell set a variable in different ways.
+    return words.on_windows ? "set" + words.arguments + " in the environment, and type " + install
+                            : "env" + words.arguments + ' ' + install;
 }
 
 } // namespace

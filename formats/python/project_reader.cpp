@@ -1,14 +1,11 @@
 #include "formats/python/project_reader.h"
 
-#include "formats/python/edit/editor.h"
 #include "formats/python/format.h"
 #include "formats/python/language/interpreter.h"
 #include "formats/python/requirements.h"
 #include "formats/python/targets.h"
-#include "model/edit/statement.h"
 #include "model/evaluation/switches.h"
 #include "support/collections.h"
-#include "support/error.h"
 #include "support/files/file_cache.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
@@ -78,6 +75,7 @@ public:
                                             torch_.version.str()));
 
         auto project = std::make_unique<Project>(Project{.path = file_.path(), .build_system = &format()});
+        project->build_arguments = transformed(machine_.environment, &Definition::str);
         project->configurations.push_back(configuration_for(machine_, outcome));
         if (outcome.asks_for_system && provides_for_windows()) {
             Machine windows = machine_;

@@ -65,8 +65,9 @@ Conventions vcproj_conventions(const Configuration& /*configuration*/) {
     return conventions;
 }
 
-std::string how_to_build(const std::string& folder, const std::string& file) {
-    return "open " + (folder == "." ? file : folder + '/' + file) + " in Visual Studio, and choose Rebuild";
+std::string how_to_build(const BuildWords& words) {
+    const std::string path = words.folder == "." ? words.file : words.folder + '/' + words.file;
+    return "open " + path + " in Visual Studio, and choose Rebuild";
 }
 
 } // namespace

@@ -197,6 +197,7 @@ def test_all_is_upgraded_where_an_object_comes_first(cudagen, tmp_path, compiler
     report = cudagen.json("upgrade", ".", *GOAL, expect=0, env=compiler)
     assert report["unchecked"] == []
     assert "make alone builds only a.o; type make all" in report["notices"][0]
+    assert report["next"] == ["make -B all"]
     run("make", "all", cwd=tmp_path, env=compiler)
 
 
@@ -205,6 +206,46 @@ def test_the_next_step_can_be_typed_as_it_is_shown(cudagen, tmp_path, compiler):
     (command,) = cudagen.json("upgrade", folder / "Makefile.gpu", *GOAL, "--no-compile")["next"]
     run("sh", "-c", command, cwd=tmp_path, env=compiler)
     assert (folder / "app").exists()
+
+
+SWITCHED_MAKEFILE = "GPU = 0\nall:\nifeq ($(GPU), 1)\n\tnvcc -o '$(NAME)' a.cu\nendif\n"
+SWITCHED_CMAKE = """cmake_minimum_required(VERSION 3.18)
+project(app CXX)
+option(USE_CUDA "" OFF)
+if(USE_CUDA)
+  enable_language(CUDA)
+  add_executable(app a.cu)
+  set_target_properties(app PROPERTIES CUDA_ARCHITECTURES 90 OUTPUT_NAME ${NAME})
+endif()
+"""
+PRESETS = '{"version": 3, "configurePresets": [{"name": "mine", "cacheVariables": {"NAME": "my app"}}]}'
+
+
+@pytest.mark.parametrize(
+    ("files", "options"),
+    [
+        ({"Makefile": SWITCHED_MAKEFILE}, ["-D", "NAME=my app"]),
+        ({"CMakeLists.txt": SWITCHED_CMAKE}, ["-D", "NAME=my app"]),
+        ({"CMakeLists.txt": SWITCHED_CMAKE, "CMakePresets.json": PRESETS}, ["--preset", "mine"]),
+    ],
+    ids=["make", "cmake", "preset"],
+)
+def test_the_next_step_builds_what_was_upgraded(cudagen, tmp_path, compiler, files, options):
+    write_tree(tmp_path, files | {"a.cu": MAIN})
+    (command,) = cudagen.json("upgrade", ".", *GOAL, *options, "--no-compile")["next"]
+    run("sh", "-c", command, cwd=tmp_path, env=compiler)
+    assert list(tmp_path.rglob("my app"))
+
+
+def test_the_next_step_sets_the_variable_that_an_extension_asks_for(cudagen, tmp_path):
+    script = """import os
+from setuptools import setup
+from torch.utils.cpp_extension import CUDAExtension
+setup(ext_modules=[CUDAExtension("a", ["a.cu"])] if os.getenv("FORCE_CUDA") == "1" else [])
+"""
+    write_tree(tmp_path, {"setup.py": script, "a.cu": ""})
+    report = cudagen.json("upgrade", ".", *GOAL, "--no-compile")
+    assert report["next"] == ["env FORCE_CUDA=1 pip install --no-build-isolation ."]
 
 
 def test_sources_without_a_project_get_one_next_step(cudagen, tmp_path):

@@ -21,8 +21,12 @@ std::string folder_of(const std::string& path, const FileSystem& files) {
 
 std::string how_to_build(const Project& project, const Host& host) {
     const auto quote = host.is_windows() ? quote_for_windows : quote_for_shell;
-    return project.build_system->how_to_build(quote(paths::relative(paths::parent(project.path), working_folder())),
-                                              quote(paths::filename(project.path)));
+    BuildWords words{.folder = quote(paths::relative(paths::parent(project.path), working_folder())),
+                     .file = quote(paths::filename(project.path)),
+                     .on_windows = host.is_windows()};
+    for (const std::string& argument : project.build_arguments)
+        words.arguments += ' ' + quote(argument);
+    return project.build_system->how_to_build(words);
 }
 
 class Upgrader {
