@@ -13,7 +13,6 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
 
 namespace cudagen::generator {
 namespace {

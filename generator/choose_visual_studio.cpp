@@ -1,17 +1,12 @@
 #include "generator/choose_visual_studio.h"
 
-#include "generator/choose_architectures.h"
 #include "generator/request.h"
-#include "support/collections.h"
 #include "support/error.h"
 #include "support/text/strings.h"
-#include "toolkit/libraries.h"
-#include "toolkit/torch_builds.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 
 namespace cudagen::generator {

@@ -1,17 +1,11 @@
 #include "generator/describe_targets.h"
 
-#include "generator/choose_architectures.h"
-#include "generator/choose_settings.h"
-#include "generator/cmake/files.h"
 #include "generator/description.h"
-#include "generator/embedded_files.h"
 #include "generator/names.h"
 #include "generator/templates/renderer.h"
-#include "generator/visual_studio/layout.h"
 #include "support/collections.h"
 #include "support/error.h"
 #include "support/files/paths.h"
-#include "support/text/encoding.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>

@@ -13,7 +13,6 @@
 #include "generator/visual_studio/layout.h"
 #include "support/collections.h"
 #include "support/error.h"
-#include "support/files/paths.h"
 #include "support/text/encoding.h"
 #include "support/text/strings.h"
 

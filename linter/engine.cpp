@@ -2,7 +2,6 @@
 
 #include "linter/settings/suppressions.h"
 #include "support/cancelled.h"
-#include "support/collections.h"
 #include "support/system/parallel.h"
 #include "support/text/source_file.h"
 #include "support/text/strings.h"

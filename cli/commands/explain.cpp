@@ -14,7 +14,6 @@
 #include "workflows/logs/log_project.h"
 #include "workflows/logs/log_report.h"
 #include "workflows/logs/parsing/lines.h"
-#include "workflows/report_rows.h"
 
 #include <fmt/core.h>
 

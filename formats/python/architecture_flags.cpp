@@ -1,12 +1,7 @@
 #include "formats/python/architecture_flags.h"
 
-#include "model/commands/command_sources.h"
-#include "model/source_kind.h"
-#include "support/collections.h"
-#include "support/files/paths.h"
 #include "support/text/strings.h"
 #include "toolkit/nvcc_options.h"
-#include "toolkit/toolkit_path.h"
 #include "toolkit/torch_builds.h"
 #include "toolkit/torch_releases.h"
 

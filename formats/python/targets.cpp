@@ -6,10 +6,8 @@
 #include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"
-#include "toolkit/nvcc_options.h"
 #include "toolkit/toolkit_path.h"
 #include "toolkit/torch_builds.h"
-#include "toolkit/torch_releases.h"
 
 #include <fmt/core.h>
 

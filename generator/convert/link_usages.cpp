@@ -1,4 +1,3 @@
-#include "generator/cmake/script.h"
 #include "generator/convert/target_context.h"
 #include "model/text.h"
 #include "support/collections.h"

@@ -1,6 +1,5 @@
 #include "generator/convert/target_context.h"
 #include "support/files/paths.h"
-#include "support/text/strings.h"
 
 #include <fmt/core.h>
 

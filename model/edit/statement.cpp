@@ -5,8 +5,6 @@
 #include "support/collections.h"
 #include "support/text/strings.h"
 
-#include <algorithm>
-
 namespace cudagen::edit {
 
 const Statement::Value* Statement::value_at(const Span& part) const {

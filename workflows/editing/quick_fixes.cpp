@@ -2,7 +2,6 @@
 
 #include "linter/settings/suppressions.h"
 #include "support/collections.h"
-#include "support/text/strings.h"
 #include "workflows/fix/caution.h"
 #include "workflows/fix/fixer.h"
 #include "workflows/fix/proof.h"

@@ -2,6 +2,7 @@
 
 #include "linter/fingerprint.h"
 #include "support/collections.h"
+#include "support/text/source_file.h"
 
 #include <fmt/core.h>
 

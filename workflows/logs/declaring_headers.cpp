@@ -1,10 +1,7 @@
 #include "workflows/logs/declaring_headers.h"
 
 #include "support/collections.h"
-#include "support/files/paths.h"
 #include "support/text/strings.h"
-#include "toolkit/api_index.h"
-#include "workflows/logs/causes/families.h"
 
 #include <array>
 #include <span>

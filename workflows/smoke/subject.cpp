@@ -3,7 +3,6 @@
 #include "model/build_system.h"
 #include "support/error.h"
 #include "support/files/paths.h"
-#include "support/text/source_file.h"
 #include "support/text/strings.h"
 
 #include <algorithm>

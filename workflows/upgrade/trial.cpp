@@ -2,7 +2,6 @@
 
 #include "linter/settings/suppressions.h"
 #include "support/error.h"
-#include "workflows/compile/verdict.h"
 #include "workflows/session/discovery.h"
 #include "workflows/upgrade/error_repairs.h"
 #include "workflows/upgrade/missing_headers.h"

@@ -1,13 +1,7 @@
 #include "formats/make/language/assignment.h"
 
-#include "formats/make/language/environment.h"
 #include "formats/make/language/expansion.h"
-#include "formats/make/language/rule_line.h"
 #include "formats/make/shell/output.h"
-#include "formats/make/syntax/scanning.h"
-#include "support/collections.h"
-#include "support/error.h"
-#include "support/files/paths.h"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,6 @@
 #include "formats/make/language/environment.h"
 #include "formats/make/language/expansion.h"
 #include "formats/make/language/rule_line.h"
-#include "formats/make/shell/output.h"
 #include "formats/make/syntax/scanning.h"
 #include "support/collections.h"
 #include "support/error.h"

@@ -1,6 +1,5 @@
 #include "formats/python/syntax/expression_parser.h"
 #include "support/error.h"
-#include "support/limits.h"
 #include "support/text/strings.h"
 
 #include <fmt/core.h>

@@ -1,11 +1,7 @@
 #include "linter/analysis/source/api_uses_in_context.h"
 
 #include "linter/analysis/source/api_uses.h"
-#include "linter/analysis/source/repairs/compat_header.h"
 #include "linter/analysis/source/repairs/device_properties.h"
-#include "linter/analysis/source/repairs/names.h"
-#include "linter/analysis/source/torch_headers.h"
-#include "linter/rewrites/rewrites.h"
 #include "support/collections.h"
 #include "support/files/paths.h"
 #include "support/text/strings.h"

@@ -6,7 +6,6 @@
 #include "workflows/logs/declaring_headers.h"
 
 #include <array>
-#include <span>
 #include <string_view>
 
 namespace cudagen::logs {

@@ -5,7 +5,6 @@
 #include "workflows/logs/parsing/topics.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 namespace cudagen::logs {

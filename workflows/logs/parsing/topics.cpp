@@ -2,7 +2,6 @@
 
 #include "support/text/strings.h"
 #include "workflows/logs/diagnostic.h"
-#include "workflows/logs/parsing/lines.h"
 #include "workflows/logs/parsing/spelling.h"
 
 #include <algorithm>
@@ -67,16 +66,17 @@ std::string missing_file_in(const Diagnostic& diagnostic, std::string_view text)
     const std::string_view name = std::string_view(diagnostic.message).substr(0, diagnostic.message.find(": "));
     const bool is_name =
         name.size() < diagnostic.message.size() && diagnostic.code.empty() && !has_any(with_plain_marks(name), " |#|'");
-    const bool is_from_compiler = diagnostic.tool == Tool::compiler && !has_any(text, "denied|directory is");
-    const bool is_bare_header =
-        diagnostic.tool == Tool::unknown && contains(text, "no such file") && has_any(text, ".h:|.cuh:|.hpp:|.cu:");
+    const bool is_from_compiler =
+        diagnostic.tool == Diagnostic::Tool::compiler && !has_any(text, "denied|directory is");
+    const bool is_bare_header = diagnostic.tool == Diagnostic::Tool::unknown && contains(text, "no such file") &&
+                                has_any(text, ".h:|.cuh:|.hpp:|.cu:");
     return is_name && (is_from_compiler || is_bare_header) ? std::string(name) : "";
 }
 
 std::string missing_library_in(const Diagnostic& diagnostic, std::string_view text) {
     if (equals_any(diagnostic.code, "LNK1104|LNK1181") || has_any(text, "cannot open input file|cannot open file '"))
         return first_quoted(diagnostic.message);
-    if (diagnostic.tool != Tool::linker && !contains(text, "cannot find -l")) return "";
+    if (diagnostic.tool != Diagnostic::Tool::linker && !contains(text, "cannot find -l")) return "";
     const auto words = split_words(diagnostic.message);
     auto word = std::ranges::find_if(words, [](std::string_view one) { return one.starts_with("-l"); });
     if (word == words.end() && text.starts_with("cannot find ") && words.size() > 2) word = words.begin() + 2;
@@ -116,8 +116,8 @@ std::pair<Topic, std::string> topic_of(const Diagnostic& diagnostic) {
 
 void find_topic(Diagnostic& diagnostic) {
     std::tie(diagnostic.topic, diagnostic.name) = topic_of(diagnostic);
-    if (diagnostic.name.empty() && diagnostic.level == Level::output) diagnostic.topic = Topic::other;
-    if (diagnostic.topic != Topic::other) diagnostic.level = Level::error;
+    if (diagnostic.name.empty() && diagnostic.level == Diagnostic::Level::output) diagnostic.topic = Topic::other;
+    if (diagnostic.topic != Topic::other) diagnostic.level = Diagnostic::Level::error;
 }
 
 } // namespace cudagen::logs

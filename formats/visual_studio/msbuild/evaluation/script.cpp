@@ -2,7 +2,6 @@
 
 #include "support/collections.h"
 #include "support/error.h"
-#include "support/files/paths.h"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,6 @@
 #include "linter/analysis/source/repairs/stand_ins.h"
 
-#include "model/edit/text_edit.h"
-#include "source/tokens/expression.h"
 #include "support/collections.h"
-#include "support/text/strings.h"
-#include "toolkit/api_index.h"
-#include "toolkit/removed_api.h"
-#include "toolkit/toolkits.h"
 
 #include <fmt/core.h>
 
