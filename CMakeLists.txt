@@ -30,7 +30,7 @@ endforeach()
 cudagen_library(binary PUBLIC cudagen_toolkit PRIVATE cudagen::archive cudagen::compression)
 cudagen_library(machine COLD machine PUBLIC cudagen_toolkit)
 cudagen_library(linter COLD "linter/reports;linter/rewrites;linter/settings"
-  PUBLIC cudagen_binary cudagen_source PRIVATE cudagen::toml)
+  PUBLIC cudagen_binary cudagen_source PRIVATE cudagen_formats cudagen::toml)
 cudagen_library(generator COLD generator PUBLIC cudagen_model)
 cudagen_library(workflows COLD workflows PUBLIC cudagen_formats cudagen_generator cudagen_linter cudagen_machine)
 cudagen_library(server COLD server PUBLIC cudagen_workflows)
