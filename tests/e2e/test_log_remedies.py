@@ -75,8 +75,8 @@ def test_fix_makes_the_repairs_that_no_rule_has_and_only_once(cudagen, tmp_path)
 
 
 def header_tables():
-    """For each table of declarations.cpp, the names of each header."""
-    text = (REPOSITORY / "workflows/logs/causes/declarations.cpp").read_text()
+    """For each table of declaring_headers.cpp, the names of each header."""
+    text = (REPOSITORY / "workflows/logs/declaring_headers.cpp").read_text()
     tables = {}
     for table, rows in re.findall(r"constexpr auto (\w+) = (.*?)\}\);", text, re.DOTALL):
         for header, names in re.findall(r'\{"(.*?)",\s*"(.*?)"\}', rows):
