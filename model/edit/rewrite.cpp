@@ -7,6 +7,8 @@
 #include "support/text/strings.h"
 #include "toolkit/libraries.h"
 
+#include <fmt/core.h>
+
 namespace cudagen::edit {
 namespace {
 
@@ -90,6 +92,24 @@ std::optional<Rewrite> rewrite_setting(const Intent& intent, const Statement& st
     return Rewrite{at, editor_of(intent).spell(intent)};
 }
 
+/// A space ends an entry, unless its value goes on with the same word, as in `$(ProgramFiles)\NVIDIA Corporation`.
+Span entry_with_spaces(const Intent& intent, const Statement& statement) {
+    Span entry = whole_entry(intent.at.span, statement);
+    while (true) {
+        const std::string_view rest = entry.file->text().substr(entry.end);
+        const std::string_view word = rest.substr(0, rest.find_first_of(" /\\$%;<)\"\r\n", 1));
+        if (word.size() < 2 || word.front() != ' ' || !icontains(intent.old_value, word)) return entry;
+        entry = whole_entry(entry.file->span(entry.begin, entry.end + word.size()), statement);
+    }
+}
+
+/// True of `-Iinc`, `/Iinc` and `/LIBPATH:lib`, but not of `/usr/include`.
+bool starts_with_option_name(std::string_view text, const Intent& intent) {
+    return text.starts_with('-') ||
+           (text.starts_with('/') &&
+            !istarts_with(paths::normalize(intent.old_value), paths::normalize(text.substr(0, text.find('$')))));
+}
+
 /// An entry that is put together from parts has the origin of its first, which may be a variable's own value.
 bool spells_entry(std::string_view text, const Intent& intent) {
     if (intent.old_value.empty()) return text == text_of(intent.at.span);
@@ -140,7 +160,8 @@ std::optional<Origin> library_by_name(const Intent& intent, ParsedFiles& files) 
 std::optional<Rewrite> rewrite_entry(const Intent& intent, const Statement& statement, ParsedFiles& files) {
     const bool is_argument = intent.subject == Subject::nvcc_arguments || intent.subject == Subject::host_arguments ||
                              is_flag(text_of(intent.at.span));
-    Origin at{whole_entry(intent.at.span, statement, is_argument), intent.at.statement};
+    Origin at{is_argument ? whole_entry(intent.at.span, statement) : entry_with_spaces(intent, statement),
+              intent.at.statement};
     if (intent.subject == Subject::nvcc_arguments || intent.subject == Subject::host_arguments)
         return rewrite_argument(intent, at);
     if (!(is_argument && text_of(at.span).ends_with(intent.old_value)) && !spells_entry(text_of(at.span), intent)) {
@@ -151,7 +172,7 @@ std::optional<Rewrite> rewrite_entry(const Intent& intent, const Statement& stat
     if (intent.action == Action::remove) return Rewrite{at, std::nullopt};
     if (intent.subject == Subject::defines) return rewrite_argument(intent, at);
     if (auto renamed = rename_entry(intent, at)) return renamed;
-    if (text_of(at.span).starts_with('-')) return std::nullopt;
+    if (starts_with_option_name(text_of(at.span), intent)) return std::nullopt;
     return Rewrite{at, editor_of(intent).spell(intent)};
 }
 
@@ -170,7 +191,7 @@ void Rewrite::add_to(Draft& draft, const Intent& intent, ParsedFiles& files) con
     else draft.remove_entry(at.span, files.statement_at(at, *intent.project));
 }
 
-Span whole_entry(const Span& part, const Statement& statement, bool ends_at_space) {
+Span whole_entry(const Span& part, const Statement& statement) {
     const Span start = trimmed(part);
     const Statement::Value* value = statement.value_at(start);
     if (value == nullptr) return start;
@@ -181,7 +202,7 @@ Span whole_entry(const Span& part, const Statement& statement, bool ends_at_spac
     for (; end < text.size(); end = end_of_group(text, end) + 1) {
         const char c = text[end];
         if (c == '"') paired = !paired;
-        else if (contains("<>)\r\n", {&c, 1}) || (!paired && (c == ';' || (ends_at_space && is_space(c))))) break;
+        else if (contains("<>)\r\n", {&c, 1}) || (!paired && (c == ';' || is_space(c)))) break;
     }
     return trimmed(part.file->span(start.begin, end));
 }
@@ -200,6 +221,13 @@ std::optional<Rewrite> rewrite_for(const Intent& intent, ParsedFiles& files) {
     case Subject::host_arguments: return rewrite_entry(intent, statement, files);
     default: return rewrite_setting(intent, statement);
     }
+}
+
+std::string why_entry_stays(const Intent& intent, std::string_view other_users) {
+    const bool is_folder = intent.subject == Subject::include_folders || intent.subject == Subject::library_folders;
+    if (is_folder && intent.at.is_written() && starts_with_option_name(text_of(intent.at.span), intent))
+        return "the folder is written inside a compiler or linker option";
+    return fmt::format("the entry is shared with other {}, or is not written out", other_users);
 }
 
 bool needs_override(const Intent& intent, EditContext& context) {

@@ -1,7 +1,11 @@
 #include "workflows/fix/allowances.h"
 
 #include "model/build_system.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
+
+#include <algorithm>
+#include <array>
 
 namespace cudagen {
 namespace {
@@ -34,12 +38,19 @@ Aspects aspects_of_argument(const Intent& intent) {
     return flag_aspects | (defines ? aspect::defines : 0) | (includes ? aspect::include_folders : 0);
 }
 
+bool names_entry_to_go(const Intent& intent) {
+    using enum Intent::Subject;
+    constexpr std::array lists{libraries, library_folders, include_folders, defines, nvcc_arguments, host_arguments};
+    return (intent.action == Intent::Action::remove || intent.action == Intent::Action::replace) &&
+           has_item(lists, intent.subject);
+}
+
 Differences allowed_by(const Intent& intent) {
     using enum Intent::Subject;
-    const bool only_adds = intent.action == Intent::Action::append;
+    const bool keeps_other_entries = intent.action == Intent::Action::append || names_entry_to_go(intent);
     const Aspects host_files = intent.source != nullptr && is_without_nvcc(*intent.source) ? for_host_files : 0;
     const auto entries = [&](Aspects named, Aspects spelling = 0) {
-        return Differences{named | spelling, only_adds ? spelling : named | spelling};
+        return Differences{named | spelling, keeps_other_entries ? spelling : named | spelling};
     };
     switch (intent.subject) {
     case text: return {};
@@ -48,7 +59,9 @@ Differences allowed_by(const Intent& intent) {
     case include_folders: return entries(aspect::include_folders | link_aspects | aspect::toolkit, aspect::arguments);
     case defines: return entries(aspect::defines, aspect::arguments);
     case nvcc_arguments:
-    case host_arguments: return entries(aspects_of_argument(intent) | host_files);
+    case host_arguments:
+        // An option that goes takes along the architectures that it stood for.
+        return entries(aspects_of_argument(intent) | host_files, names_entry_to_go(intent) ? aspect::architectures : 0);
     case architectures: return entries(aspect::architectures, aspect::arguments);
     case cuda_c_runtime: return any_change(aspect::c_runtime | aspect::arguments);
     case cuda_bits: return any_change(aspect::bits | aspect::arguments);
@@ -102,6 +115,10 @@ bool is_for_all_configurations(const Intent& intent) {
 void Allowances::add(const Intent& intent) {
     using enum Intent::Subject;
     if (intent.project == nullptr || intent.subject == text) return;
+    if (names_entry_to_go(intent)) {
+        old_values_.insert(intent.old_value);
+        old_places_[intent.at.span.file].push_back(intent.at.span);
+    }
     Differences allowed = allowed_by(intent);
     if ((allowed.changed & aspect::defines) != 0) allowed |= {aspect::macro_names};
     if (intent.subject == architectures && intent.configuration != nullptr &&
@@ -126,6 +143,13 @@ void Allowances::add(const Intent& intent) {
         for_uncertain_parts_[intent.project] |= allowed;
         given_[intent.configuration] |= {allowed.changed & (aspect::toolkit | aspect::toolset)};
     }
+}
+
+bool Allowances::may_go(const Entry& entry) const {
+    const Span& place = entry.origin.span;
+    const auto overlaps = [&](const Span& named) { return named.begin < place.end && place.begin < named.end; };
+    const auto* places = value_at(old_places_, place.file);
+    return old_values_.contains(entry.text) || (places != nullptr && std::ranges::any_of(*places, overlaps));
 }
 
 Differences Allowances::of(const Project& project, const Configuration& configuration) const {

@@ -50,6 +50,11 @@ std::set<std::string> effective_options(const CompileOptions& options) {
 }
 
 struct Comparison : Differences {
+    const MayGo* may_go = nullptr;
+
+    [[nodiscard]] bool is_meant_to_go(const Entry& entry) const { return may_go != nullptr && (*may_go)(entry); }
+    [[nodiscard]] static bool is_meant_to_go(const auto& /*other_kind*/) { return false; }
+
     void note(Aspects aspect, bool differs) { changed |= differs ? aspect : 0; }
 
     template <class T> void setting(Aspects aspect, const Setting<T>& before, const Setting<T>& after) {
@@ -64,7 +69,7 @@ struct Comparison : Differences {
         for (const T& entry : after)
             left.insert(text(entry));
         for (const T& entry : before)
-            if (entry.origin.is_written() && !left.contains(text(entry))) reduced |= aspect;
+            if (entry.origin.is_written() && !left.contains(text(entry)) && !is_meant_to_go(entry)) reduced |= aspect;
     }
 
     void list(Aspects aspect, const List& before, const List& after) {
@@ -123,8 +128,8 @@ Differences differences(const Configuration& before, const Configuration& after)
     return found;
 }
 
-Differences differences(const Target& before, const Target& after) {
-    Comparison found;
+Differences differences(const Target& before, const Target& after, const MayGo& may_go) {
+    Comparison found{{}, &may_go};
     found.note(aspect::targets, before.kind != after.kind || before.certain != after.certain);
     found.list(aspect::build_steps, before.build_steps, after.build_steps);
     found.list(aspect::libraries, before.libraries, after.libraries);
@@ -147,8 +152,8 @@ Differences differences(const Source& before, const Source& after) {
     return found;
 }
 
-Differences differences(const CompileOptions& before, const CompileOptions& after) {
-    Comparison found;
+Differences differences(const CompileOptions& before, const CompileOptions& after, const MayGo& may_go) {
+    Comparison found{{}, &may_go};
     if (&before == &after) return found;
     found.list(aspect::defines, before.defines, after.defines);
     if ((found.changed & aspect::defines) != 0)

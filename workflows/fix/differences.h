@@ -3,6 +3,7 @@
 #include "model/model.h"
 
 #include <cstdint>
+#include <functional>
 
 /// What differs between two versions of one part of the model.
 namespace cudagen {
@@ -49,7 +50,7 @@ std::string_view name_of_first(Aspects aspects);
 
 struct Differences {
     Aspects changed = 0;
-    /// Those of `changed` that lost an entry which the project had written.
+    /// Those of `changed` that lost an entry which the project had written, and that was not meant to go.
     Aspects reduced = 0;
 
     Differences& operator|=(const Differences& other) {
@@ -63,10 +64,13 @@ struct Differences {
     }
 };
 
+/// Whether a list is meant to lose this entry.
+using MayGo = std::function<bool(const Entry&)>;
+
 // Each leaves out the parts that have a function of their own. Origins do not count.
 Differences differences(const Configuration& before, const Configuration& after);
-Differences differences(const Target& before, const Target& after);
+Differences differences(const Target& before, const Target& after, const MayGo& may_go);
 Differences differences(const Source& before, const Source& after);
-Differences differences(const CompileOptions& before, const CompileOptions& after);
+Differences differences(const CompileOptions& before, const CompileOptions& after, const MayGo& may_go);
 
 } // namespace cudagen

@@ -72,7 +72,7 @@ private:
     }
 
     std::string compare(const Target& before, const Target& after, const Differences& allowed) {
-        Differences found = differences(before, after);
+        Differences found = differences(before, after, may_go_);
         Counterparts later(after.sources, &Source::path);
         for (const Source& source : before.sources) {
             if (const Source* other = later.take(source)) {
@@ -91,7 +91,7 @@ private:
         Differences found = differences(before, after);
         if (before.compiler == Compiler::none && after.compiler == Compiler::none) return {};
         const auto [known, is_new] = options_.try_emplace({before.options.get(), after.options.get()});
-        if (is_new) known->second = differences(*before.options, *after.options);
+        if (is_new) known->second = differences(*before.options, *after.options, may_go_);
         found |= known->second;
         // Only these reach the host compiler.
         constexpr Aspects of_host = aspect::compiler | aspect::object_file | aspect::defines | aspect::include_folders |
@@ -102,6 +102,7 @@ private:
 
     const Project& project_;
     Allowances& allowances_;
+    MayGo may_go_ = [this](const Entry& entry) { return allowances_.may_go(entry); };
     /// Most sources share their options.
     std::map<std::pair<const CompileOptions*, const CompileOptions*>, Differences> options_;
 };

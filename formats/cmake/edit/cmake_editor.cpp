@@ -181,7 +181,7 @@ void draft_cmake_edits(const Intents& intents, EditContext& context) {
     }
     const auto target_and_subject = [](const Intent& intent) {
         if (intent.action == Action::remove || intent.action == Action::replace)
-            throw CannotEdit("the entry is shared with other targets, or is not written out");
+            throw CannotEdit(why_entry_stays(intent, "targets"));
         return std::tuple(intent.project, intent.target->origin.statement, intent.subject);
     };
     append_all(shared,

@@ -298,7 +298,7 @@ void assign(const Intents& intents, SettingWriter& writer, EditContext& context)
             assignment.adds = assignment.adds && last_written_architecture(intent).span;
             if (!assignment.adds && intent.at.is_written()) assignment.value = architectures_after(intent, intents);
         } else if (intent.action == Action::remove || (intent.action == Action::replace && setting.separator != 0)) {
-            throw CannotEdit("the entry is shared with other projects, or is not written out");
+            throw CannotEdit(why_entry_stays(intent, "projects"));
         }
         return std::pair(intent.project, assignment);
     };

@@ -77,7 +77,7 @@ void write_tool_setting(const ToolSetting& setting, const Intents& intents, Edit
     std::vector<std::string> values;
     for (const Intent* intent : intents) {
         if (intent->action == Action::remove || intent->action == Action::replace)
-            throw CannotEdit("the entry is shared with other projects, or is not written out");
+            throw CannotEdit(why_entry_stays(*intent, "projects"));
         if (setting.separator.empty()) values.clear();
         add_unique(values, vcproj_value(*intent));
     }

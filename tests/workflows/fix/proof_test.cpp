@@ -74,6 +74,13 @@ TEST(Proof, AnAdditionMayNotDropAnEntry) {
     EXPECT_TRUE(contains(verdict_on(link, "", "PRIVATE m", "PRIVATE dl"), "the libraries of a"));
 }
 
+TEST(Proof, ARemovalMayNotDropANeighbour) {
+    const Intent unlink{.action = Intent::Action::remove, .subject = Intent::Subject::libraries, .old_value = "dl"};
+    constexpr std::string_view more = "target_link_libraries(a PRIVATE dl rt)";
+    EXPECT_EQ(verdict_on(unlink, more, "PRIVATE dl rt", "PRIVATE rt"), "");
+    EXPECT_TRUE(contains(verdict_on(unlink, more, "PRIVATE dl rt", "PRIVATE"), "the libraries of a"));
+}
+
 TEST(Proof, RefusesAResultThatCannotBeRead) {
     EXPECT_TRUE(contains(verdict_on(standard_17(), "", "STD 14)", "STD \"17)"), "could not be read"));
 }
