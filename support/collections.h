@@ -4,6 +4,7 @@
 #include <functional>
 #include <iterator>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 /// Searches that return a pointer, null where there is no match, and the range algorithms that C++20 lacks.
@@ -16,7 +17,7 @@ bool has_item(const Range& items, const Value& value, Projection key = {}) {
 }
 
 template <class Range, class Predicate> auto* first_where(Range& items, Predicate matches) {
-    const auto found = std::ranges::find_if(items, matches);
+    const auto found = std::ranges::find_if(items, std::move(matches));
     return found == std::ranges::end(items) ? nullptr : &*found;
 }
 

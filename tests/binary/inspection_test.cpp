@@ -1,5 +1,6 @@
 // From the bytes of files to findings: the verdicts, and the rules on binaries.
 #include "binary/reader.h"
+#include "support/collections.h"
 #include "support/text/strings.h"
 #include "tests/helpers/made_binaries.h"
 #include "workflows/inspect/inspection.h"
@@ -31,11 +32,10 @@ BinaryOptions on_gpu(int number, std::optional<Version> driver = {}) { return {{
 std::string findings_in(const made::Parts& files, const BinaryOptions& options = {}) {
     const inspect::Inspection inspection(inventory_of(files), options);
     EXPECT_FALSE(inspection.artifacts.empty());
-    std::vector<std::string> lines;
-    for (const Finding& finding : inspection.result.findings)
-        lines.push_back(
-            fmt::format("{} {} {}", name_of(finding.severity), finding.rule->name, finding.where.file->path()));
-    return join(lines, "; ");
+    const auto line = [](const Finding& finding) {
+        return fmt::format("{} {} {}", name_of(finding.severity), finding.rule->name, finding.where.file->path());
+    };
+    return join(transformed(inspection.result.findings, line), "; ");
 }
 
 std::string report_on(const made::Parts& files, const BinaryOptions& options = {}) {
